@@ -1,0 +1,84 @@
+//! Sizes of memory, in powers of 1024.
+
+use crate::{Error, ErrorKind, Result};
+
+const UNITS: [(char, u32); 4] = [('T', 40), ('G', 30), ('M', 20), ('K', 10)];
+
+/// Reads a size such as `64M`, `1.5G`, `512KiB` or `4096` as bytes, counting in powers of 1024.
+///
+/// ```
+/// assert_eq!(pathsweep::parse_size("64M")?, 64 << 20);
+/// # Ok::<(), pathsweep::Error>(())
+/// ```
+///
+/// # Errors
+/// If `text` is not such a size.
+pub fn parse_size(text: &str) -> Result<usize> {
+    let upper = text.trim().to_ascii_uppercase();
+    let bare = upper.strip_suffix("IB").or(upper.strip_suffix('B')).unwrap_or(&upper);
+    let (number, shift) = UNITS
+        .iter()
+        .find_map(|&(unit, shift)| Some((bare.strip_suffix(unit)?, shift)))
+        .unwrap_or((bare, 0));
+    match number.trim_end().parse::<f64>() {
+        Ok(number) if (0.0..f64::INFINITY).contains(&number) => {
+            Ok((number * (1u64 << shift) as f64) as usize)
+        }
+        _ => {
+            Err(Error::rules(format!("{text:?} is not a size of memory; write one like 64M or 2G")))
+        }
+    }
+}
+
+/// Writes a size that [`parse_size`] reads back as at least `bytes`, and not much more.
+fn format_size(bytes: u128) -> String {
+    let fits = |shift: u32| bytes >= 10 << shift || (bytes > 0 && bytes.is_multiple_of(1 << shift));
+    match UNITS.into_iter().find(|&(_, shift)| fits(shift)) {
+        Some((unit, shift)) => format!("{}{unit}", bytes.div_ceil(1 << shift)),
+        None => bytes.to_string(),
+    }
+}
+
+/// Refuses `work` if it needs more than `budget`, naming the size that would do.
+pub(crate) fn afford(work: &str, needed: u128, budget: usize) -> Result<()> {
+    if needed <= budget as u128 {
+        return Ok(());
+    }
+    let (needed, budget) = (format_size(needed), format_size(budget as u128));
+    let message = format!(
+        "{work} needs {needed} of memory, but the budget is {budget}; raise it (`--memory {needed}`)"
+    );
+    Err(Error::new(ErrorKind::Memory, message))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes_count_in_powers_of_1024() {
+        for (text, bytes) in [
+            ("4096", 4096),
+            ("2k", 2048),
+            ("64M", 64 << 20),
+            ("1.5 GiB", 3 << 29),
+            ("8MB", 8 << 20),
+        ] {
+            assert_eq!(parse_size(text).unwrap(), bytes, "{text}");
+        }
+        for text in ["", "M", "-1M", "lots", "inf", "nan", "3X"] {
+            assert!(parse_size(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_suggested_size_is_enough() {
+        for bytes in [0, 1, 1023, 1024, 10_241, 1 << 20, (10 << 20) + 1, 3_000_000_001] {
+            let suggested = parse_size(&format_size(bytes as u128)).unwrap();
+            assert!(
+                (bytes..=bytes + bytes / 10).contains(&suggested),
+                "{bytes} became {suggested}"
+            );
+        }
+    }
+}

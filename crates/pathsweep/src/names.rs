@@ -1,0 +1,54 @@
+//! Reading and writing the names of things, the same way everywhere.
+
+use crate::{Error, Result};
+
+/// Finds `text` among `names`, or says which name it most resembles.
+pub(crate) fn find<T: Copy>(what: &str, names: &[(&str, T)], text: &str) -> Result<T> {
+    let same = |name: &str| {
+        let wanted = text
+            .trim()
+            .bytes()
+            .map(|byte| if byte == b'_' { b'-' } else { byte.to_ascii_lowercase() });
+        name.bytes().eq(wanted)
+    };
+    if let Some(&(_, value)) = names.iter().find(|(name, _)| same(name)) {
+        return Ok(value);
+    }
+    let all: Vec<&str> = names.iter().map(|&(name, _)| name).collect();
+    let nearest = (all.iter().map(|name| (strsim::damerau_levenshtein(name, text), name)).min())
+        .filter(|&(distance, _)| distance <= 2)
+        .map_or(String::new(), |(_, name)| format!(" (did you mean {name:?}?)"));
+    Err(Error::rules(format!("unknown {what} {text:?}{nearest}; choose from {}", all.join(", "))))
+}
+
+/// The first name that `value` has.
+pub(crate) fn name_of<T: PartialEq>(
+    names: &[(&'static str, T)],
+    value: &T,
+) -> Option<&'static str> {
+    names.iter().find(|(_, named)| named == value).map(|&(name, _)| name)
+}
+
+/// Implements `FromStr` and `Display` for an enum from a list of its names.
+macro_rules! named {
+    ($type:ty, $what:literal, $($name:literal => $value:ident),+ $(,)?) => {
+        impl $type {
+            const NAMES: &[(&str, Self)] = &[$(($name, Self::$value)),+];
+        }
+
+        impl std::str::FromStr for $type {
+            type Err = $crate::Error;
+
+            fn from_str(text: &str) -> $crate::Result<Self> {
+                $crate::names::find($what, Self::NAMES, text)
+            }
+        }
+
+        impl std::fmt::Display for $type {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.pad($crate::names::name_of(Self::NAMES, self).unwrap_or_default())
+            }
+        }
+    };
+}
+pub(crate) use named;

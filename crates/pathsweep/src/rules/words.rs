@@ -1,0 +1,234 @@
+//! The values that rules take. Each parses from, and displays as, its form on the command line.
+
+use std::{fmt, str::FromStr};
+
+use crate::names::{find, name_of, named};
+use crate::{Error, Number, Result};
+
+/// Which score is best.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Goal {
+    /// The least.
+    #[default]
+    Min,
+    /// The greatest.
+    Max,
+    /// The least and the greatest, found in one pass over the input.
+    Both,
+}
+named!(Goal, "goal", "min" => Min, "max" => Max, "both" => Both);
+
+impl Goal {
+    /// The single goals that this one stands for.
+    pub(crate) fn each(self) -> &'static [Self] {
+        match self {
+            Self::Min => &[Self::Min],
+            Self::Max => &[Self::Max],
+            Self::Both => &[Self::Min, Self::Max],
+        }
+    }
+}
+
+/// One legal step: so many rows down and columns right. Written as a name, or as `DR:DC`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Move {
+    pub(crate) dr: isize,
+    pub(crate) dc: isize,
+}
+
+#[expect(missing_docs, reason = "each constant's name says it all")]
+impl Move {
+    pub const DOWN: Self = Self::new(1, 0);
+    pub const UP: Self = Self::new(-1, 0);
+    pub const LEFT: Self = Self::new(0, -1);
+    pub const RIGHT: Self = Self::new(0, 1);
+    pub const DOWN_LEFT: Self = Self::new(1, -1);
+    pub const DOWN_RIGHT: Self = Self::new(1, 1);
+    pub const UP_LEFT: Self = Self::new(-1, -1);
+    pub const UP_RIGHT: Self = Self::new(-1, 1);
+}
+
+impl Move {
+    const NAMES: &[(&str, Self)] = &[
+        ("down", Self::DOWN),
+        ("up", Self::UP),
+        ("left", Self::LEFT),
+        ("right", Self::RIGHT),
+        ("down-left", Self::DOWN_LEFT),
+        ("down-right", Self::DOWN_RIGHT),
+        ("up-left", Self::UP_LEFT),
+        ("up-right", Self::UP_RIGHT),
+    ];
+
+    /// The move of `dr` rows down and `dc` columns right. Negative is up, or left.
+    pub const fn new(dr: isize, dc: isize) -> Self {
+        Self { dr, dc }
+    }
+
+    /// The rows down and the columns right.
+    pub const fn offset(self) -> (isize, isize) {
+        (self.dr, self.dc)
+    }
+
+    pub(crate) fn reverses(self, other: Self) -> bool {
+        self.dr == -other.dr && self.dc == -other.dc
+    }
+}
+
+impl FromStr for Move {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match pair(text, ':') {
+            Some((dr, dc)) => Ok(Self::new(dr, dc)),
+            None => find("move", Self::NAMES, text)
+                .map_err(|error| Error::rules(format!("{error}, or write DR:DC, such as 1:2"))),
+        }
+    }
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match name_of(Self::NAMES, self) {
+            Some(name) => f.pad(name),
+            None => write!(f, "{}:{}", self.dr, self.dc),
+        }
+    }
+}
+
+/// Where a path may start or end: an edge, a corner, or a cell written `R,C`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the edges and corners name themselves")]
+pub enum Place {
+    Top,
+    Bottom,
+    Left,
+    Right,
+    TopLeft,
+    TopRight,
+    BottomLeft,
+    BottomRight,
+    /// A row and a column of the input. Negative indices count from the far side.
+    Cell(isize, isize),
+}
+
+impl Place {
+    const NAMES: &[(&str, Self)] = &[
+        ("top", Self::Top),
+        ("bottom", Self::Bottom),
+        ("left", Self::Left),
+        ("right", Self::Right),
+        ("top-left", Self::TopLeft),
+        ("top-right", Self::TopRight),
+        ("bottom-left", Self::BottomLeft),
+        ("bottom-right", Self::BottomRight),
+    ];
+}
+
+impl FromStr for Place {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match pair(text, ',') {
+            Some((row, col)) => Ok(Self::Cell(row, col)),
+            None => find("place", Self::NAMES, text)
+                .map_err(|error| Error::rules(format!("{error}, or write R,C, such as 0,2"))),
+        }
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Cell(row, col) => write!(f, "{row},{col}"),
+            named => f.pad(name_of(Self::NAMES, named).unwrap_or_default()),
+        }
+    }
+}
+
+/// An upper limit on a reach or a run, or the lack of one. Written as a number, or `any`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    /// At most this many.
+    Most(usize),
+    /// No limit.
+    Any,
+}
+
+impl Limit {
+    pub(crate) fn or_max(self) -> usize {
+        match self {
+            Self::Most(most) => most,
+            Self::Any => usize::MAX,
+        }
+    }
+}
+
+impl From<usize> for Limit {
+    fn from(most: usize) -> Self {
+        Self::Most(most)
+    }
+}
+
+impl FromStr for Limit {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text.trim() {
+            "any" => Ok(Self::Any),
+            number => number.parse().map(Self::Most).map_err(|_| {
+                Error::rules(format!(
+                    "{text:?} is not a limit; write a whole number from 0 up, or \"any\""
+                ))
+            }),
+        }
+    }
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Most(most) => most.fmt(f),
+            Self::Any => f.pad("any"),
+        }
+    }
+}
+
+/// The value that marks a wall.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Blocked {
+    /// Cells equal to this number, compared in the cells' own type. It may be NaN or infinite.
+    Number(Number),
+    /// Fields of a text file that are spelled like this. The file's reader applies it.
+    Token(String),
+}
+
+impl<N: Into<Number>> From<N> for Blocked {
+    fn from(number: N) -> Self {
+        Self::Number(number.into())
+    }
+}
+
+impl FromStr for Blocked {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Ok(text.parse().map_or_else(|_| Self::Token(text.to_owned()), Self::Number))
+    }
+}
+
+impl fmt::Display for Blocked {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(f),
+            Self::Token(token) => f.pad(token),
+        }
+    }
+}
+
+fn pair(text: &str, separator: char) -> Option<(isize, isize)> {
+    let (first, second) = text.split_once(separator)?;
+    Some((first.trim().parse().ok()?, second.trim().parse().ok()?))
+}
