@@ -1,0 +1,75 @@
+//! An open grid file, whatever its format.
+
+use std::fmt;
+
+use pathsweep::{Grid, Result, RowSource};
+
+use crate::Gauge;
+
+/// What each format provides. Its errors, notes and places leave out the file's name.
+pub(crate) trait Source: RowSource + Send {
+    /// What the user should hear about how the file was understood.
+    fn notes(&self) -> &[String] {
+        &[]
+    }
+}
+
+/// A grid that is being read from a file or a stream. Make one with a [`Reader`](crate::Reader).
+pub struct GridFile {
+    pub(crate) name: String,
+    pub(crate) source: Box<dyn Source>,
+    pub(crate) gauge: Gauge,
+}
+
+impl GridFile {
+    /// The name that messages give this file.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What the user should hear about how the file was understood, such as that labels were
+    /// skipped. Reading may add more, so ask after the solve, whether it succeeded or not.
+    pub fn notes(&self) -> &[String] {
+        self.source.notes()
+    }
+
+    /// A handle that tells how far the file has been read.
+    pub fn gauge(&self) -> Gauge {
+        self.gauge.clone()
+    }
+}
+
+impl RowSource for GridFile {
+    fn read(&mut self, max_rows: usize) -> Result<Option<Grid<'_>>> {
+        self.source.read(max_rows.max(1)).map_err(|error| error.within(&self.name))
+    }
+
+    fn shape(&self) -> Option<(usize, usize)> {
+        self.source.shape()
+    }
+
+    fn can_replay(&self) -> bool {
+        self.source.can_replay()
+    }
+
+    fn seek(&mut self, row: usize) -> Result<()> {
+        self.source.seek(row).map_err(|error| error.within(&self.name))
+    }
+
+    fn is_column_major(&self) -> bool {
+        self.source.is_column_major()
+    }
+
+    fn locate(&self, cell: (usize, usize)) -> Option<String> {
+        Some(match self.source.locate(cell) {
+            Some(place) => format!("{}: {place}", self.name),
+            None => self.name.clone(),
+        })
+    }
+}
+
+impl fmt::Debug for GridFile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("GridFile").field("name", &self.name).finish_non_exhaustive()
+    }
+}

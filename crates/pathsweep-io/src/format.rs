@@ -1,0 +1,117 @@
+//! The kinds of file, and how to tell them apart.
+
+use std::{fmt, str::FromStr};
+
+use pathsweep::{Error, ErrorKind, Result};
+
+use crate::invalid;
+
+/// How a file stores its grid. Any of them may be under gzip.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Recognised by content. This is never [`Digits`](Self::Digits).
+    #[default]
+    Auto,
+    /// Numbers between separators, or nested arrays. Also named `csv`, `tsv` and `json`.
+    Text,
+    /// Rows of unseparated digits, a cell each.
+    Digits,
+    /// A NumPy array.
+    Npy,
+    /// An archive of NumPy arrays.
+    Npz,
+    /// A PNG image.
+    Png,
+    /// A TIFF or GeoTIFF image.
+    Tiff,
+    /// An Excel workbook.
+    Xlsx,
+}
+
+/// What the first line of a table is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Header {
+    /// Skip titles, names and labels, and take a size line, where that is safe.
+    #[default]
+    Auto,
+    /// Data, like every other line.
+    None,
+    /// The number of rows, or of rows and columns.
+    Size,
+    /// The names of the columns, even if they are numbers.
+    Names,
+}
+
+macro_rules! named {
+    ($type:ty, $what:literal, $($name:literal $(| $alias:literal)* => $value:ident),+) => {
+        impl FromStr for $type {
+            type Err = Error;
+
+            fn from_str(text: &str) -> Result<Self> {
+                match text.trim().to_ascii_lowercase().as_str() {
+                    $($name $(| $alias)* => Ok(Self::$value),)+
+                    _ => {
+                        let names = [$($name),+].join(", ");
+                        let message = format!("unknown {} {text:?}; choose from {names}", $what);
+                        Err(Error::new(ErrorKind::Rules, message))
+                    }
+                }
+            }
+        }
+
+        impl fmt::Display for $type {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(match self { $(Self::$value => $name),+ })
+            }
+        }
+    };
+}
+
+named!(Header, "header", "auto" => Auto, "none" => None, "size" => Size, "names" => Names);
+named!(
+    Format, "format",
+    "auto" => Auto, "text" | "csv" | "tsv" | "txt" | "json" => Text, "digits" => Digits,
+    "npy" => Npy, "npz" => Npz, "png" => Png, "tiff" | "tif" => Tiff, "xlsx" => Xlsx
+);
+
+/// Files that people may well try, each with what to do instead.
+const UNSUPPORTED: &[(&[u8], &str, &str)] = &[
+    (b"\xff\xd8\xff", "a JPEG image", "save it as PNG or TIFF"),
+    (b"GIF8", "a GIF image", "save it as PNG or TIFF"),
+    (b"\xd0\xcf\x11\xe0", "an old or password-protected Office file", "save it as .xlsx or CSV"),
+    (b"\x89HDF", "an HDF5 file", "save the array as .npy"),
+    (b"MATLAB 5.0 MAT", "a MATLAB file", "save the array as .npy or CSV"),
+    (b"PAR1\x15", "a Parquet file", "save the table as CSV"),
+    (b"%PDF-", "a PDF document", "save the table as CSV"),
+    (b"\x28\xb5\x2f\xfd", "compressed with zstd", "pipe it through `zstd -dc`"),
+    (b"\xfd7zXZ", "compressed with xz", "pipe it through `xz -dc`"),
+    (b"BZh91AY", "compressed with bzip2", "pipe it through `bzip2 -dc`"),
+];
+
+impl Format {
+    /// How many bytes [`recognise`](Self::recognise) wants to see.
+    pub(crate) const HEAD: usize = 512;
+
+    /// The format of a file that starts with `head`.
+    pub(crate) fn recognise(head: &[u8]) -> Result<Self> {
+        if let Some((_, what, remedy)) = UNSUPPORTED.iter().find(|kind| head.starts_with(kind.0)) {
+            return Err(invalid(format!("this is {what}, which cannot be read; {remedy}")));
+        }
+        Ok(match head {
+            [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => Self::Npy,
+            [0x89, b'P', b'N', b'G', ..] => Self::Png,
+            [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => Self::Tiff,
+            [b'P', b'K', 3, 4, ..] if !first_member(head).ends_with(b".npy") => Self::Xlsx,
+            [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Self::Npz,
+            _ => Self::Text,
+        })
+    }
+}
+
+/// The name in a zip archive's first local header.
+fn first_member(head: &[u8]) -> &[u8] {
+    let Some(&[low, high, _, _, ref rest @ ..]) = head.get(26..) else { return &[] };
+    rest.get(..u16::from_le_bytes([low, high]).into()).unwrap_or_default()
+}

@@ -1,0 +1,35 @@
+//! Reads grid files for [`pathsweep`], a block of rows at a time.
+//!
+//! A [`Reader`] recognises the format by content and gives a [`GridFile`], which is a
+//! [`RowSource`](pathsweep::RowSource).
+//!
+//! ```
+//! use pathsweep::{RowSource, Rules};
+//! use pathsweep_io::Reader;
+//!
+//! let rules = Rules::default();
+//! let mut file = Reader::new(&rules).read_from(&b"1,2,3\n4,5,6\n"[..], "costs.csv")?;
+//! assert_eq!(file.read(10)?.map(|rows| rows.shape()), Some((2, 3)));
+//! # Ok::<(), pathsweep::Error>(())
+//! ```
+
+mod file;
+mod format;
+mod gzip;
+mod input;
+mod reader;
+mod text;
+#[doc(hidden)]
+pub mod tokens;
+
+pub use file::GridFile;
+pub use format::{Format, Header};
+pub use input::Gauge;
+pub use reader::Reader;
+
+use pathsweep::{Error, ErrorKind};
+
+/// An error in what a file holds. [`GridFile`] and [`Reader`] put the file's name in front.
+fn invalid(message: impl Into<String>) -> Error {
+    Error::new(ErrorKind::Input, message)
+}
