@@ -1,18 +1,30 @@
 //! The exact best path through a grid of numbers, under rules that you state.
 
 mod budget;
+mod check;
+mod course;
+mod engine;
 mod error;
+mod frame;
 mod grid;
+mod job;
+mod lane;
+mod meter;
 mod names;
+mod no_path;
 mod number;
 mod options;
+mod plan;
 mod rules;
+mod shelf;
+mod simd;
 mod solution;
 mod solver;
+mod verify;
 
 pub use budget::parse_size;
 pub use error::{Error, ErrorKind, Result};
-pub use grid::{Cell, Grid, RowSource};
+pub use grid::{Cell, Grid, Input, Metric, Pairwise, RowSource};
 pub use number::Number;
 pub use options::{Engine, Progress, Sum};
 pub use rules::{Blocked, Goal, Limit, Move, Place, Preset, Rules, RulesBuilder};

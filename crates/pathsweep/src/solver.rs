@@ -2,8 +2,10 @@
 
 use std::ops::ControlFlow;
 
+use crate::job::Job;
 use crate::options::Watcher;
-use crate::{Engine, Progress, Rules, Sum};
+use crate::simd::Backend;
+use crate::{Engine, Input, Progress, Result, Rules, Solution, Sum, Verdict};
 
 /// Finds best paths under some [`Rules`]. It is cheap to make, and may be shared between threads.
 #[derive(Clone, Copy)]
@@ -16,6 +18,7 @@ pub struct Solver<'a> {
     pub(crate) memory: usize,
     pub(crate) threads: usize,
     pub(crate) watcher: Option<Watcher<'a>>,
+    pub(crate) backend: Backend,
 }
 
 impl<'a> Solver<'a> {
@@ -32,6 +35,7 @@ impl<'a> Solver<'a> {
             memory: Self::DEFAULT_MEMORY,
             threads: 0,
             watcher: None,
+            backend: Backend::chosen(),
         }
     }
 
@@ -61,9 +65,44 @@ impl<'a> Solver<'a> {
         Self { threads, ..self }
     }
 
-    /// Calls `watcher` on the solving thread, after each million cells or so. If it breaks, the
+    /// Calls `watcher` on the solving thread, after every 250,000 cells or so. If it breaks, the
     /// solve stops with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled).
     pub fn watch(self, watcher: &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync)) -> Self {
         Self { watcher: Some(watcher), ..self }
+    }
+
+    /// Finds the best path through a [`Grid`](crate::Grid), a [`Pairwise`](crate::Pairwise) or a
+    /// [`RowSource`](crate::RowSource).
+    ///
+    /// A sweep takes time in proportion to the open cells, times the ways into each. Integer scores
+    /// are exact up to 2^63 - 2 either side of zero.
+    ///
+    /// # Errors
+    /// [`NoPath`](crate::ErrorKind::NoPath), with its cause, if no path obeys the rules. Any other
+    /// kind means that the question could not be answered.
+    pub fn solve<'i>(&self, input: impl Into<Input<'i>>) -> Result<Solution> {
+        Job::run(self, input.into(), |job| job.solve())
+    }
+
+    /// Checks a path of `(row, column)` cells, and compares it with the best, for each goal.
+    ///
+    /// ```
+    /// use pathsweep::{Grid, Number, Rules, Solver};
+    ///
+    /// let grid = Grid::from_rows(&[[1, 2], [4, 3]]);
+    /// let verdict = Solver::new(&Rules::default()).verify(grid, &[(0, 0), (1, 0)])?[0];
+    /// assert_eq!((verdict.score, verdict.best, verdict.is_best), (Number::Int(5), Number::Int(4), false));
+    /// # Ok::<(), pathsweep::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`IllegalPath`](crate::ErrorKind::IllegalPath), naming the first illegal step and the rule
+    /// that it breaks. Otherwise as for [`solve`](Self::solve).
+    pub fn verify<'i>(
+        &self,
+        input: impl Into<Input<'i>>,
+        path: &[(usize, usize)],
+    ) -> Result<Vec<Verdict>> {
+        Job::run_held(&self.path(false), input.into(), |job| crate::verify::verify(job, path))
     }
 }

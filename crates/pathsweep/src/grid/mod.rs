@@ -1,10 +1,23 @@
-//! Where cells come from.
+//! Where cells come from, and how they reach the engines.
 
+mod buffer;
 mod cell;
+mod copy;
+mod feed;
+mod pairwise;
 mod source;
+mod spool;
+mod stage;
 mod view;
 
+pub(crate) use buffer::Buffer;
 pub use cell::Cell;
 pub(crate) use cell::{Cells, Kind, Value, with_cells};
+pub use feed::Input;
+pub(crate) use feed::{Feed, Stream, Supply, check_block};
+pub(crate) use pairwise::Costs;
+pub use pairwise::{Metric, Pairwise};
 pub use source::RowSource;
+pub(crate) use spool::Spool;
+pub(crate) use stage::stage;
 pub use view::Grid;

@@ -86,6 +86,16 @@ impl Rules {
         self.can_loop
     }
 
+    /// Whether `no-reverse` would leave these moves no loop.
+    pub(crate) fn loops_only_by_reversing(&self) -> bool {
+        !loops::can_loop(&self.moves, true, self.wrap)
+    }
+
+    /// The entries that a whole table has for each cell: one for each state, at each stage of `via`.
+    pub(crate) fn layers(&self) -> usize {
+        self.states.len() * (self.via.len() + 1)
+    }
+
     /// Every weight and penalty, as `(weight, penalty)`.
     fn tolls(&self) -> impl Iterator<Item = (Number, Number)> {
         let shift = self.reach.map(|reach| (Number::Int(1), reach.penalty));

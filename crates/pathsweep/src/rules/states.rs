@@ -7,8 +7,8 @@
 use super::{Limit, MoveRule};
 use crate::{Error, Result};
 
-/// Bounds the size of the lists of ways, which grow as states times moves.
-const MAX_STATES_BY_MOVES: usize = 1_000_000;
+/// Keeps the number of a way in within 16 bits.
+const MAX_STATES: usize = 60_000;
 
 /// One way into a state: by which move, from which state of the cell before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,10 +49,9 @@ impl States {
             Limit::Most(most) => most,
             Limit::Any => rule.min_run,
         };
-        if moves.iter().map(longest).sum::<usize>() * moves.len() > MAX_STATES_BY_MOVES {
+        if moves.iter().map(longest).sum::<usize>() > MAX_STATES {
             return Err(Error::rules(format!(
-                "`max-run` and `min-run` are too long for so many `moves`: all the runs together, \
-                 times the number of moves, may be at most {MAX_STATES_BY_MOVES}"
+                "the limits in `max-run` and `min-run` add up to more than {MAX_STATES}; lower them"
             )));
         }
         for (by, rule) in moves.iter().enumerate() {

@@ -1,0 +1,102 @@
+//! A priority queue for scores that never fall, and rise by a bounded step.
+//!
+//! Scores go into a ring of buckets, and only the nearest bucket is kept in order, as a heap.
+//! Small integers get a bucket each, so they need no ordering at all. At worst, when one huge step
+//! makes the buckets wide, this is a plain binary heap.
+
+use std::cmp::Ordering;
+use std::collections::BinaryHeap;
+
+use crate::lane::Lane;
+
+const MAX_BUCKETS: usize = 4096;
+
+/// A score, and the cell and layer that it belongs to.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Entry<T> {
+    pub score: T,
+    pub cell: u32,
+    pub layer: u32,
+}
+
+impl<T: Lane> Eq for Entry<T> {}
+
+impl<T: Lane> Ord for Entry<T> {
+    /// The least score is the greatest entry, which is what the heap gives first.
+    #[inline(always)]
+    fn cmp(&self, other: &Self) -> Ordering {
+        (other.score > self.score).cmp(&(other.score < self.score))
+    }
+}
+
+impl<T: Lane> PartialOrd for Entry<T> {
+    #[inline(always)]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+pub(super) struct Queue<T> {
+    nearest: BinaryHeap<Entry<T>>,
+    /// The number of the nearest bucket. Bucket `n` is at `n % buckets.len()` in the ring.
+    current: usize,
+    buckets: Vec<Vec<Entry<T>>>,
+    /// A bit for each bucket that holds something.
+    occupied: Vec<u64>,
+    lowest: f64,
+    buckets_per_unit: f64,
+}
+
+impl<T: Lane> Queue<T> {
+    /// A queue for about `count` scores, none below `lowest`, and none pushed more than `spread`
+    /// above the last one popped.
+    pub fn new(count: usize, lowest: f64, spread: f64) -> Self {
+        let buckets = (count / 64).next_power_of_two().clamp(64, MAX_BUCKETS);
+        // A rounded sum may rise by twice its step, so only a part of the ring is counted on.
+        let buckets_per_unit = (buckets as f64 / 2.5 / spread).min(f64::MAX);
+        Self {
+            nearest: BinaryHeap::new(),
+            current: 0,
+            buckets: vec![Vec::new(); buckets],
+            occupied: vec![0; buckets / 64],
+            lowest,
+            buckets_per_unit,
+        }
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, entry: Entry<T>) {
+        let number = ((entry.score.to_f64() - self.lowest) * self.buckets_per_unit) as usize;
+        if number <= self.current {
+            self.nearest.push(entry);
+        } else {
+            let index = number & (self.buckets.len() - 1);
+            self.buckets[index].push(entry);
+            self.occupied[index / 64] |= 1 << (index % 64);
+        }
+    }
+
+    #[inline(always)]
+    pub fn pop(&mut self) -> Option<Entry<T>> {
+        if self.nearest.is_empty() {
+            self.advance()?;
+        }
+        self.nearest.pop()
+    }
+
+    /// Makes the next bucket that holds anything the nearest.
+    fn advance(&mut self) -> Option<()> {
+        let (ring, limit) = (self.buckets.len(), self.current + self.buckets.len());
+        while self.current <= limit {
+            let index = self.current & (ring - 1);
+            let ahead = self.occupied[index / 64] >> (index % 64);
+            if ahead & 1 == 1 {
+                self.occupied[index / 64] &= !(1 << (index % 64));
+                self.nearest = BinaryHeap::from(std::mem::take(&mut self.buckets[index]));
+                return Some(());
+            }
+            self.current += (ahead.trailing_zeros() as usize).min(64 - index % 64);
+        }
+        None
+    }
+}

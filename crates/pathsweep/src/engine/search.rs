@@ -1,0 +1,198 @@
+//! Dijkstra's search over cell and state, for moves that can loop.
+//!
+//! ```text
+//! take the unsettled node with the least score; it can get no better, since no step gains
+//! for each move from it: best[next] = min(best[next], score + weight * cell + penalty)
+//! ```
+
+use super::Outcome;
+use super::board::{Board, Node};
+use super::queue::{Entry, Queue};
+use crate::frame::Pos;
+use crate::lane::Lane;
+use crate::meter::Meter;
+use crate::rules::Way;
+use crate::{Error, Goal, Result};
+
+/// The bytes that each node needs, with one for its share of the queue.
+pub(crate) const NODE_BYTES: usize = size_of::<f64>() + size_of::<u16>() + 1;
+
+/// How a node was reached, when not by one of its state's ways in.
+const STARTED: u16 = u16::MAX;
+const PASSED_VIA: u16 = u16::MAX - 1;
+
+/// A way in, seen from the state that it leaves.
+#[derive(Clone, Copy)]
+struct Exit {
+    by: usize,
+    to: usize,
+    way: u16,
+}
+
+pub(crate) struct Search<'a, T: Lane> {
+    board: &'a Board<'a, T>,
+    /// The best score so far into each node.
+    pub scores: Vec<T>,
+    /// For each node with a score, the number of the way in that gave it.
+    ways: Vec<u16>,
+    exits: Vec<Vec<Exit>>,
+    queue: Queue<T>,
+    /// A node into which a sum overflowed.
+    overflow: Option<Node>,
+}
+
+impl<'a, T: Lane> Search<'a, T> {
+    pub fn new(board: &'a Board<'a, T>) -> Result<Self> {
+        let course = board.course;
+        let mut exits = vec![Vec::new(); course.rules.states.len()];
+        for (to, state) in course.rules.states.iter().enumerate() {
+            for (way, &Way { by, from }) in (0..).zip(&state.ways) {
+                exits[from].push(Exit { by, to, way });
+            }
+        }
+        let starts = || {
+            course
+                .start
+                .cells()
+                .map(|cell| (cell, course.opening(board.cell(cell))))
+                .filter(|(_, score)| !score.is_wall())
+        };
+        let largest_start = starts().map(|(_, score)| score.to_f64().abs()).fold(0.0, f64::max);
+        let spread = largest_step(board)?.max(2.0 * largest_start);
+        let mut search = Self {
+            board,
+            scores: vec![T::WALL; board.node_count()],
+            ways: vec![0; board.node_count()],
+            exits,
+            queue: Queue::new(board.node_count(), -largest_start, spread),
+            overflow: None,
+        };
+        for (cell, score) in starts() {
+            search.offer(Node { cell, stage: 0, state: 0 }, score, STARTED);
+        }
+        Ok(search)
+    }
+
+    #[inline(always)]
+    fn offer(&mut self, node: Node, score: T, way: u16) {
+        let (index, layers) = (self.board.index(node), self.board.layers);
+        if score < self.scores[index] {
+            (self.scores[index], self.ways[index]) = (score, way);
+            let cell = node.cell.0 * self.board.course.cols + node.cell.1;
+            self.queue.push(Entry {
+                score,
+                cell: cell as u32,
+                layer: (index - cell * layers) as u32,
+            });
+        }
+    }
+
+    /// Settles nodes, the best first, until it comes to one where a path may end.
+    pub fn next_end(&mut self, meter: &mut Meter) -> Result<Option<Node>> {
+        let (board, course) = (self.board, self.board.course);
+        let (cols, states) = (course.cols as u32, course.rules.states.len() as u32);
+        while let Some(Entry { score, cell, layer }) = self.queue.pop() {
+            let (stage, state) =
+                if layer < states { (0, layer) } else { (layer / states, layer % states) };
+            let node = Node {
+                cell: ((cell / cols) as usize, (cell % cols) as usize),
+                stage: stage as usize,
+                state: state as usize,
+            };
+            if score > self.scores[board.index(node)] {
+                continue;
+            }
+            meter.tick(1)?;
+            if course.via.get(node.stage) == Some(&node.cell) {
+                self.offer(Node { stage: node.stage + 1, ..node }, score, PASSED_VIA);
+                continue;
+            }
+            for exit in 0..self.exits[node.state].len() {
+                let Exit { by, to, way } = self.exits[node.state][exit];
+                let Some(cell) = course.after(node.cell, course.moves[by]) else { continue };
+                let (next, value) = (Node { cell, stage: node.stage, state: to }, board.cell(cell));
+                let score = board.step(score, value, by);
+                if score.is_wall() && !value.is_wall() && self.scores[board.index(next)].is_wall() {
+                    self.overflow = Some(next);
+                }
+                self.offer(next, score, way);
+            }
+            if board.is_end(node) {
+                return Ok(Some(node));
+            }
+        }
+        match self.overflow.filter(|&node| self.scores[board.index(node)].is_wall()) {
+            Some(node) => Err(course.overflow::<T>(node.cell)),
+            None => Ok(None),
+        }
+    }
+
+    pub fn outcome(&mut self, meter: &mut Meter) -> Result<Outcome<T>> {
+        let Some(end) = self.next_end(meter)? else {
+            return Ok(self.board.stuck(&self.scores));
+        };
+        Ok(Outcome::Found {
+            score: self.scores[self.board.index(end)],
+            path: Some(self.walk_back(end)),
+        })
+    }
+
+    fn walk_back(&self, mut node: Node) -> Vec<Pos> {
+        let course = self.board.course;
+        let mut path = vec![node.cell];
+        loop {
+            match self.ways[self.board.index(node)] {
+                STARTED => break,
+                PASSED_VIA => node.stage -= 1,
+                way => {
+                    let Way { by, from } = course.rules.states[node.state].ways[usize::from(way)];
+                    let cell = course
+                        .before(node.cell, course.moves[by])
+                        .expect("the search came that way");
+                    node = Node { cell, state: from, ..node };
+                    path.push(cell);
+                }
+            }
+        }
+        path.reverse();
+        path
+    }
+}
+
+/// The most that a step can cost. Refuses a grid on which some step would gain.
+fn largest_step<T: Lane>(board: &Board<T>) -> Result<f64> {
+    let open = || board.cells.iter().copied().filter(|cell| !cell.is_wall());
+    let Some(first) = open().next() else { return Ok(0.0) };
+    let widen = |(low, high): (T, T), cell: T| {
+        (if cell < low { cell } else { low }, if cell > high { cell } else { high })
+    };
+    let (low, high) = open().fold((first, first), widen);
+    let mut largest = 0.0_f64;
+    for (by, cell) in (0..board.tolls.len()).flat_map(|by| [(by, low), (by, high)]) {
+        let cost = board.step(T::ZERO, cell, by);
+        if cost < T::ZERO {
+            return Err(step_gains(board, cell, by));
+        }
+        largest = largest.max(cost.to_f64());
+    }
+    Ok(largest)
+}
+
+#[cold]
+fn step_gains<T: Lane>(board: &Board<T>, cell: T, by: usize) -> Error {
+    let course = board.course;
+    let index = board.cells.iter().position(|&other| other == cell).unwrap_or_default();
+    let (row, col) = course.to_input((index / course.cols, index % course.cols));
+    let effect = if board.goal == Goal::Max { "raises" } else { "lowers" };
+    let remedy = if course.rules.loops_only_by_reversing() {
+        "set `no-reverse`, which leaves these moves no loop"
+    } else {
+        "drop a move so that no loop is left, or change the cells or the `goal`"
+    };
+    let step = course.rules.moves[by].step;
+    Error::input(format!(
+        "these moves can loop, so no step may make the score better, but moving {step} into the cell \
+         at row {row}, column {col} {effect} it; {remedy}"
+    ))
+    .at((row, col))
+}

@@ -1,0 +1,84 @@
+//! Turning the grid so that every path runs down it.
+
+use std::ops::Range;
+
+use crate::{Grid, Move};
+
+/// A `(row, column)`.
+pub(crate) type Pos = (usize, usize);
+
+/// A rectangle of cells.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Area {
+    pub rows: Range<usize>,
+    pub cols: Range<usize>,
+}
+
+impl Area {
+    pub fn cell((row, col): Pos) -> Self {
+        Self { rows: row..row + 1, cols: col..col + 1 }
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, (row, col): Pos) -> bool {
+        self.rows.contains(&row) && self.cols.contains(&col)
+    }
+
+    /// In reading order.
+    pub fn cells(&self) -> impl Iterator<Item = Pos> {
+        self.rows.clone().flat_map(|row| self.cols.clone().map(move |col| (row, col)))
+    }
+
+    pub fn transposed_if(self, transposed: bool) -> Self {
+        if transposed { Self { rows: self.cols, cols: self.rows } } else { self }
+    }
+}
+
+/// How an engine's coordinates relate to the input's: first transposed, then flipped.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Frame {
+    pub transposed: bool,
+    pub upside_down: bool,
+    pub mirrored: bool,
+}
+
+impl Frame {
+    pub fn upright(transposed: bool) -> Self {
+        Self { transposed, ..Self::default() }
+    }
+
+    /// Swaps a pair if the frame is transposed. This serves for shapes, in either direction.
+    pub fn swap<T>(self, (a, b): (T, T)) -> (T, T) {
+        if self.transposed { (b, a) } else { (a, b) }
+    }
+
+    /// Flips an area of a grid whose shape in this frame is `shape`. This is its own inverse.
+    pub fn flip(self, area: Area, shape: Pos) -> Area {
+        let flip = |range: Range<usize>, count: usize, on| {
+            if on { count - range.end..count - range.start } else { range }
+        };
+        Area {
+            rows: flip(area.rows, shape.0, self.upside_down),
+            cols: flip(area.cols, shape.1, self.mirrored),
+        }
+    }
+
+    /// The input's view of `area`.
+    pub fn to_input(self, area: Area, shape: Pos) -> Area {
+        self.flip(area, shape).transposed_if(self.transposed)
+    }
+
+    /// This frame's view of a piece of the input.
+    pub fn view(self, grid: Grid<'_>) -> Grid<'_> {
+        let grid = if self.transposed { grid.transposed() } else { grid };
+        let grid = if self.upside_down { grid.upside_down() } else { grid };
+        if self.mirrored { grid.mirrored() } else { grid }
+    }
+
+    /// This frame's view of a move from rules that are, or are not, `transpose`d.
+    pub fn turn(self, step: Move, transpose: bool) -> Move {
+        let (dr, dc) =
+            if self.transposed == transpose { (step.dr, step.dc) } else { (step.dc, step.dr) };
+        Move::new(if self.upside_down { -dr } else { dr }, if self.mirrored { -dc } else { dc })
+    }
+}

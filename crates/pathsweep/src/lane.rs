@@ -1,0 +1,219 @@
+//! The types that scores are summed in.
+//!
+//! Engines only ever minimise: under `max` the cells are negated on the way in, and the score on
+//! the way out. A wall, and a cell that no path reaches, both score [`Lane::WALL`].
+//!
+//! Integers run in float lanes for as long as a bound proves every sum exact, since floats have a
+//! ready-made infinity and faster vector instructions. Past that they run in checked `i64`.
+
+use std::fmt::Debug;
+use std::ops::{Add, Mul, Sub};
+
+use crate::Number;
+use crate::grid::Value;
+
+/// What a step does with the cell that it enters: `weight * cell + penalty`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Toll<T: Lane> {
+    pub weight: T::Wide,
+    pub penalty: T::Wide,
+}
+
+impl<T: Lane> Toll<T> {
+    pub fn new(weight: Number, penalty: Number) -> Self {
+        Self { weight: T::wide(weight), penalty: T::wide(penalty) }
+    }
+
+    /// The toll of a shift by `columns`.
+    #[inline(always)]
+    pub fn shift(penalty: T::Wide, power: u32, columns: usize) -> Self {
+        let columns = columns as i64;
+        let size = Number::Int(if power == 2 { columns * columns } else { columns });
+        Self { weight: T::wide(Number::Int(1)), penalty: penalty * T::wide(size) }
+    }
+}
+
+pub(crate) trait Lane: bytemuck::Pod + PartialOrd + Debug + Send + Sync {
+    /// Holds a step's cost without overflow, or for floats rounds as the lane does.
+    type Wide: Copy
+        + Debug
+        + PartialOrd
+        + Add<Output = Self::Wide>
+        + Sub<Output = Self::Wide>
+        + Mul<Output = Self::Wide>;
+    const ZERO: Self;
+    /// Above every score. Sums that overflow upwards end here too.
+    const WALL: Self;
+    /// Below every score: where sums that overflow downwards end.
+    const FLOOR: Self;
+    /// Every integer smaller than this is exact.
+    const EXACT: f64;
+    /// The largest score.
+    const LARGEST: f64;
+
+    /// Converts a cell, negating it if asked. One that does not fit becomes no more than `FLOOR`.
+    fn from_cell<C: Value>(cell: C, negate: bool) -> Self;
+    /// Converts a score that is not a wall.
+    fn from_number(number: Number) -> Self;
+    fn to_number(self) -> Number;
+    fn wide(number: Number) -> Self::Wide;
+    fn widen(self) -> Self::Wide;
+    /// `self + cell`, where walls stay walls and nothing wraps.
+    fn plus(self, cell: Self) -> Self;
+    /// `self + (weight * cell + penalty)`, likewise.
+    fn step(self, cell: Self, toll: Toll<Self>) -> Self;
+    /// A cheap stand-in for the size: it sorts as `|self|` does, and is 0 for a wall.
+    fn rough_size(self) -> u32;
+    /// At least as large as any value with that rough size.
+    fn size_from_rough(rough: u32) -> f64;
+
+    #[inline(always)]
+    fn is_wall(self) -> bool {
+        self == Self::WALL
+    }
+
+    /// False for NaN too.
+    #[inline(always)]
+    fn is_above_floor(self) -> bool {
+        self > Self::FLOOR
+    }
+
+    #[inline(always)]
+    fn to_f64(self) -> f64 {
+        self.to_number().to_f64()
+    }
+
+    fn convert<U: Lane>(self) -> U {
+        if self.is_wall() { U::WALL } else { U::from_number(self.to_number()) }
+    }
+}
+
+macro_rules! float_lane {
+    ($type:ident, $cast:ident, $bits:ty) => {
+        impl Lane for $type {
+            type Wide = Self;
+            const ZERO: Self = 0.0;
+            const WALL: Self = Self::INFINITY;
+            const FLOOR: Self = Self::NEG_INFINITY;
+            const EXACT: f64 = (1u64 << Self::MANTISSA_DIGITS) as f64;
+            const LARGEST: f64 = Self::MAX as f64;
+
+            #[inline(always)]
+            fn from_cell<C: Value>(cell: C, negate: bool) -> Self {
+                let value = cell.$cast();
+                let can_overflow = C::IS_FLOAT && size_of::<C>() > size_of::<Self>();
+                if can_overflow && value.is_infinite() && Value::to_f64(cell).is_finite() {
+                    return Self::NAN;
+                }
+                value * if negate { -1.0 } else { 1.0 }
+            }
+
+            #[inline(always)]
+            fn from_number(number: Number) -> Self {
+                match number {
+                    Number::Int(value) => value as Self,
+                    Number::Float(value) => value as Self,
+                }
+            }
+
+            #[inline(always)]
+            fn to_number(self) -> Number {
+                Number::Float(self.into())
+            }
+
+            #[inline(always)]
+            fn wide(number: Number) -> Self {
+                <Self as Lane>::from_number(number)
+            }
+
+            #[inline(always)]
+            fn widen(self) -> Self {
+                self
+            }
+
+            #[inline(always)]
+            fn plus(self, cell: Self) -> Self {
+                self + cell
+            }
+
+            #[inline(always)]
+            fn step(self, cell: Self, toll: Toll<Self>) -> Self {
+                if self.is_wall() || cell.is_wall() {
+                    Self::WALL
+                } else {
+                    self + (toll.weight * cell + toll.penalty)
+                }
+            }
+
+            #[inline(always)]
+            fn rough_size(self) -> u32 {
+                let rough = (self.abs().to_bits() >> (<$bits>::BITS - 32)) as u32;
+                if self.is_wall() { 0 } else { rough }
+            }
+
+            fn size_from_rough(rough: u32) -> f64 {
+                let dropped = <$bits>::BITS - 32;
+                Self::from_bits(((rough as $bits + 1) << dropped) - 1).into()
+            }
+        }
+    };
+}
+float_lane!(f32, to_f32, u32);
+float_lane!(f64, to_f64, u64);
+
+impl Lane for i64 {
+    type Wide = i128;
+    const ZERO: Self = 0;
+    const WALL: Self = Self::MAX;
+    const FLOOR: Self = -Self::MAX;
+    const EXACT: f64 = f64::INFINITY;
+    const LARGEST: f64 = Self::MAX as f64;
+
+    #[inline(always)]
+    fn from_cell<C: Value>(cell: C, negate: bool) -> Self {
+        let value = if negate { -cell.to_i128() } else { cell.to_i128() };
+        if value.abs() < Self::WALL.into() { value as Self } else { Self::FLOOR }
+    }
+
+    fn from_number(number: Number) -> Self {
+        number.to_i64().expect("only whole numbers reach an integer lane")
+    }
+
+    #[inline(always)]
+    fn to_number(self) -> Number {
+        Number::Int(self)
+    }
+
+    #[inline(always)]
+    fn wide(number: Number) -> i128 {
+        <Self as Lane>::from_number(number).into()
+    }
+
+    #[inline(always)]
+    fn widen(self) -> i128 {
+        self.into()
+    }
+
+    #[inline(always)]
+    fn plus(self, cell: Self) -> Self {
+        if self.is_wall() || cell.is_wall() { Self::WALL } else { self.saturating_add(cell) }
+    }
+
+    #[inline(always)]
+    fn step(self, cell: Self, toll: Toll<Self>) -> Self {
+        if self.is_wall() || cell.is_wall() {
+            return Self::WALL;
+        }
+        let sum = self.widen() + (toll.weight * cell.widen() + toll.penalty);
+        sum.clamp(Self::FLOOR.into(), Self::WALL.into()) as Self
+    }
+
+    #[inline(always)]
+    fn rough_size(self) -> u32 {
+        if self.is_wall() { 0 } else { (self as f64).rough_size() }
+    }
+
+    fn size_from_rough(rough: u32) -> f64 {
+        f64::size_from_rough(rough)
+    }
+}

@@ -1,0 +1,118 @@
+//! Saying why there is no path.
+
+use std::ops::Range;
+
+use crate::course::Course;
+use crate::engine::Outcome;
+use crate::job::Job;
+use crate::{Error, ErrorKind, Move, Place, Result, Rules, Solver};
+
+/// Wider bands are tried only while they hold no more cells than this, or 16 times the band given.
+const MOST_CELLS_TO_TRY: u128 = 200_000_000;
+
+/// The error for a solve whose paths got no further than the rows `reached`.
+pub(crate) fn diagnose(job: &mut Job, course: &Course, reached: Range<usize>) -> Error {
+    let cause = match (too_few_frames(course), band_that_works(job, course)) {
+        (_, Err(error)) => return error,
+        (Some(cause), _) => cause,
+        (None, Ok(Some(radius))) => {
+            format!("{}; the narrowest `band` with a path is {radius}", obstacle(course, reached))
+        }
+        (None, Ok(None)) => {
+            format!("{}; loosen the rules, or clear some walls", obstacle(course, reached))
+        }
+    };
+    Error::new(ErrorKind::NoPath, format!("no path: {cause}"))
+}
+
+fn obstacle(course: &Course, reached: Range<usize>) -> String {
+    let rules = course.rules;
+    let name_line = |row: usize| {
+        let (name, _) = course.frame.swap(("row", "column"));
+        format!("{name} {}", course.frame.swap(course.to_input((row, 0))).0)
+    };
+    let through = if rules.via.is_empty() {
+        ""
+    } else {
+        " by a path through the `via` cells, in their order"
+    };
+    if reached.is_empty() {
+        let first = name_line(course.start.rows.start);
+        format!("{first} cannot be reached, since no cell of the `start`, {}, is open", rules.start)
+    } else if reached.end <= course.end.rows.start {
+        format!("{} cannot be reached{through}", name_line(reached.end))
+    } else if reached.start >= course.end.rows.end {
+        format!("{} cannot be reached{through}", name_line(reached.start - 1))
+    } else if rules.closed {
+        format!(
+            "no path that reaches the bottom{through} has a legal move round to its start, as `closed` needs"
+        )
+    } else {
+        let cell = match (course.end.rows.len(), course.end.cols.len()) {
+            (1, 1) => {
+                let (row, col) = course.to_input((course.end.rows.start, course.end.cols.start));
+                format!(" (row {row}, column {col})")
+            }
+            (1, _) => format!(" ({})", name_line(course.end.rows.start)),
+            _ => String::new(),
+        };
+        format!("the `end`, {}{cell}, cannot be reached{through}", rules.end)
+    }
+}
+
+/// The cause for an alignment, in which each token takes at least one frame.
+fn too_few_frames(course: &Course) -> Option<String> {
+    let rules = course.rules;
+    let shape = course.frame.swap(course.shape());
+    let ((frames, tokens), names) = match rules.transpose {
+        false => (shape, ("rows", "columns")),
+        true => ((shape.1, shape.0), ("columns", "rows")),
+    };
+    let aligns = (rules.start, rules.end, rules.wrap)
+        == (Place::TopLeft, Place::BottomRight, false)
+        && rules.reach.is_none()
+        && rules.moves.iter().all(|rule| [Move::DOWN, Move::DOWN_RIGHT].contains(&rule.step));
+    (aligns && tokens > frames).then(|| {
+        format!(
+            "there are more tokens than frames, {tokens} {} to {frames} {}, and each token needs a frame; \
+             if the axes are the other way round, change `transpose`",
+            names.1, names.0
+        )
+    })
+}
+
+/// The narrowest band that has a path, if there is a band and a wider one is found to work.
+fn band_that_works(job: &mut Job, course: &Course) -> Result<Option<usize>> {
+    let Some(given) = course.rules.band.filter(|_| too_few_frames(course).is_none()) else {
+        return Ok(None);
+    };
+    let (short, long) = (course.rows.min(course.cols), course.rows.max(course.cols));
+    let cells = |radius: usize| short as u128 * (2 * radius as u128 + (long - short + 1) as u128);
+    let mut works = |radius: usize| {
+        let rules = Rules { band: Some(radius), ..course.rules.clone() };
+        let solver = Solver { rules: &rules, path: false, ..*job.solver };
+        let mut retry = Job { solver: &solver, plan: job.plan, feed: job.feed, meter: job.meter };
+        match retry.outcomes() {
+            Ok((_, outcomes)) => Ok(matches!(outcomes[0], Outcome::Found { .. })),
+            // A wider band may hold a forbidden cell, or not fit in memory. Then it does not work.
+            Err(error) if error.kind() != ErrorKind::Cancelled => Ok(false),
+            Err(error) => Err(error),
+        }
+    };
+    let (mut fails, mut wider) = (given, given);
+    loop {
+        if wider >= short || cells(wider) > MOST_CELLS_TO_TRY.max(16 * cells(given)) {
+            return Ok(None);
+        }
+        wider = (2 * wider + 1).min(short);
+        if works(wider)? {
+            break;
+        }
+        fails = wider;
+    }
+    while wider - fails > 1 {
+        let middle = fails.midpoint(wider);
+        (fails, wider) = if works(middle)? { (fails, middle) } else { (middle, wider) };
+    }
+    Ok(Some(wider))
+}
