@@ -1,0 +1,44 @@
+//! `pathsweep judge`
+
+use std::path::PathBuf;
+
+use pathsweep::{Result, parse_size};
+use pathsweep_judge::{Checks, Input, Problem};
+
+use crate::Answer;
+use crate::options::{named, open_bytes};
+use crate::output::{note, print_text};
+
+const EXAMPLES: &str = "\
+Examples:
+  pathsweep judge boj-2096 input.txt
+  echo 2 2  1 2  3 4 | pathsweep judge boj-11048
+  pathsweep judge mine.toml input.txt --strict";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// An id that `pathsweep problems` lists, or a .toml problem file
+    problem: PathBuf,
+    /// The contest's input [default: standard input]
+    file: Option<PathBuf>,
+    /// Reject sizes and values past the problem's limits, as a validator would
+    #[arg(long)]
+    strict: bool,
+    /// The solver's memory budget, for inputs far past the problem's limits
+    #[arg(long, value_name = "SIZE", default_value = "512M", value_parser = parse_size)]
+    memory: usize,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Answer> {
+        let problem = Problem::load(&self.problem)?;
+        let (bytes, name) = open_bytes(named(self.file.as_ref()))?;
+        let checks = if self.strict { Checks::Strict } else { Checks::Lenient };
+        let mut input = Input::new(&problem, checks);
+        let output = input.judge(bytes, self.memory);
+        input.notes().iter().for_each(note);
+        print_text(&output.map_err(|error| error.within(name))?)?;
+        Ok(Answer::Done)
+    }
+}

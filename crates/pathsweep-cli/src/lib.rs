@@ -1,0 +1,92 @@
+//! The `pathsweep` command, with a module for each subcommand.
+//!
+//! This library is internal: it lets the program and the Python package install the same command.
+
+mod judge;
+mod options;
+mod output;
+mod path_file;
+mod problems;
+mod progress;
+mod rules;
+mod solve;
+mod verify;
+
+use std::ffi::OsString;
+
+use clap::{Parser, Subcommand};
+use pathsweep::{ErrorKind, Result};
+
+const EXAMPLES: &str = "\
+Examples:
+  pathsweep solve grid.txt --path                the cheapest way from top to bottom
+  pathsweep solve cost.npy --preset dtw --band 50
+  pathsweep judge boj-2096 input.txt             a contest's input in, its output out
+  pathsweep stress boj-17484 -- python3 mine.py  find an input that breaks a solution
+
+Exit status: 0 done; 1 a negative answer, such as no path; 2 bad input or usage.";
+
+/// Finds the exact best path through a grid of numbers, under rules that you state.
+#[derive(Parser)]
+#[command(name = "pathsweep", bin_name = "pathsweep", version, after_help = EXAMPLES)]
+#[command(max_term_width = 120)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+#[command(defer = true)]
+enum Command {
+    /// Find the best score through a grid, and its path
+    Solve(solve::Args),
+    /// Say whether a path is legal, what it scores, and whether it is the best
+    Verify(verify::Args),
+    /// List the catalogue of contest problems, or print one problem's file
+    Problems(problems::Args),
+    /// Read a contest's input, and print its exact output
+    Judge(judge::Args),
+}
+
+/// How a subcommand that ran to its end came out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Answer {
+    Done,
+    /// A path that is not best, or a counter-example.
+    Negative,
+}
+
+impl Command {
+    fn run(self) -> Result<Answer> {
+        match self {
+            Self::Solve(args) => args.run(),
+            Self::Verify(args) => args.run(),
+            Self::Problems(args) => args.run(),
+            Self::Judge(args) => args.run(),
+        }
+    }
+}
+
+/// Runs the command, and gives its exit status. The first of `args` is the program's name.
+pub fn run(args: impl IntoIterator<Item: Into<OsString> + Clone>) -> u8 {
+    let command = match Cli::try_parse_from(args) {
+        Ok(cli) => cli.command,
+        Err(usage) => {
+            // There is nowhere left to report a failure to print.
+            let _ = usage.print();
+            return if usage.use_stderr() { 2 } else { 0 };
+        }
+    };
+    match command.run() {
+        Ok(Answer::Done) => 0,
+        Ok(Answer::Negative) => 1,
+        Err(error) if matches!(error.kind(), ErrorKind::NoPath | ErrorKind::IllegalPath) => {
+            output::say(error);
+            1
+        }
+        Err(error) => {
+            output::say(format_args!("error: {error}"));
+            2
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! A flag for each rule key, and `--rules FILE`.
+
+use std::path::PathBuf;
+
+use clap::builder::ValueHint;
+use clap::parser::ValueSource;
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
+use pathsweep::{Result, Rules};
+use pathsweep_judge::keys::{self, KEYS, Key, Takes};
+
+const FILE: &str = "rules";
+
+/// The rules, as far as the command line states them.
+pub struct RuleArgs(ArgMatches);
+
+impl RuleArgs {
+    /// The flags, over the rules file, over the preset.
+    pub fn build(&self) -> Result<Rules> {
+        let Self(matches) = self;
+        let mut flags = Rules::builder();
+        for &Key { name, takes, .. } in KEYS {
+            if matches.value_source(name) != Some(ValueSource::CommandLine) {
+                continue;
+            }
+            let texts = || matches.get_many::<String>(name).into_iter().flatten();
+            flags = match takes {
+                Takes::Flag(set) => Ok(set(flags, true)),
+                Takes::Text(_, set) => texts().try_fold(flags, |flags, text| set(flags, text)),
+                Takes::Via => (texts().map(|text| keys::cell(text)).collect::<Result<Vec<_>>>())
+                    .map(|cells| flags.via(cells)),
+                Takes::Bounds => {
+                    keys::bounds(matches.get_one::<PathBuf>(name).expect("it is given"))
+                        .map(|rows| flags.bounds(rows))
+                }
+            }
+            .map_err(|error| error.within(format_args!("--{name}")))?;
+        }
+        match matches.get_one::<PathBuf>(FILE) {
+            Some(path) => keys::rules_file(path)?.overlay(flags).build(),
+            None => flags.build(),
+        }
+    }
+}
+
+fn file_flag(name: &'static str) -> Arg {
+    let flag = Arg::new(name).long(name).value_name("FILE");
+    flag.value_parser(value_parser!(PathBuf)).value_hint(ValueHint::FilePath)
+}
+
+fn flag(key: &Key) -> Arg {
+    let flag = Arg::new(key.name).long(key.name);
+    // A value may start with a minus, as in `--end -1,1`.
+    let valued = |flag: Arg, name| {
+        flag.value_name(name).allow_hyphen_values(true).value_hint(ValueHint::Other)
+    };
+    match key.takes {
+        Takes::Flag(_) => flag.action(ArgAction::SetTrue),
+        Takes::Text(name, _) => valued(flag, name).value_parser(not_a_flag),
+        Takes::Via => valued(flag, "R,C").action(ArgAction::Append),
+        Takes::Bounds => file_flag(key.name),
+    }
+    .help(key.help)
+}
+
+/// Keeps a forgotten value from swallowing the next flag.
+fn not_a_flag(text: &str) -> Result<String, &'static str> {
+    match text.strip_prefix("--") {
+        Some(name) if name.starts_with(char::is_alphabetic) => Err("its value is missing"),
+        _ => Ok(text.to_owned()),
+    }
+}
+
+impl Args for RuleArgs {
+    fn augment_args(command: Command) -> Command {
+        let file = file_flag(FILE).help("A TOML file with these same keys. Flags beat it");
+        command.args(KEYS.iter().map(flag).chain([file]).map(|flag| flag.help_heading("Rules")))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for RuleArgs {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        Ok(Self(matches.clone()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        self.0.clone_from(matches);
+        Ok(())
+    }
+}

@@ -1,0 +1,120 @@
+//! `pathsweep verify`
+
+use std::fs::File;
+use std::io::{self, Seek};
+use std::path::{Path, PathBuf};
+
+use pathsweep::{Goal, Number, Result, Verdict};
+use pathsweep_judge::{cannot, invalid, text};
+
+use crate::Answer;
+use crate::options::{Options, named, open_bytes};
+use crate::output::{note, print_text};
+use crate::path_file::{self, Claim};
+use crate::rules::RuleArgs;
+
+const EXAMPLES: &str = "\
+Examples:
+  pathsweep verify grid.txt mine.txt --preset zigzag
+  pathsweep solve grid.txt --path | pathsweep verify grid.txt -
+
+The exit status is 1 if the path is illegal, or not the best.";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The grid, or - for standard input
+    file: PathBuf,
+    /// The path: a line of ROW COLUMN for each cell, as `solve --path` prints; or -
+    #[arg(value_name = "PATHFILE")]
+    path_file: PathBuf,
+    #[command(flatten)]
+    rules: RuleArgs,
+    #[command(flatten)]
+    options: Options,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Answer> {
+        let rules = self.rules.build()?;
+        let (file, path_file) = (named(Some(&self.file)), named(Some(&self.path_file)));
+        if file.is_none() && path_file.is_none() {
+            return Err(invalid("FILE and PATHFILE cannot both be standard input; name a file"));
+        }
+        let claims = claims(path_file, rules.goal())?;
+        let is_pipe = !file.is_some_and(Path::is_file);
+        let copy = (is_pipe && claims.len() > 1).then(|| spool(file)).transpose()?;
+        let mut answer = Answer::Done;
+        for claim in &claims {
+            let mut grid = match &copy {
+                Some((copy, name)) => {
+                    self.options.reader(&rules).read_from(rewound(copy)?, name)?
+                }
+                None => self.options.open(&rules, file)?,
+            };
+            let mut verdicts = (self.options)
+                .run(&rules, &mut grid, |solver, grid| solver.verify(grid, &claim.cells))
+                .map_err(|error| match claim.goal {
+                    Some(goal) if claims.len() > 1 => error.within(goal),
+                    _ => error,
+                })?;
+            verdicts.retain(|verdict| claim.goal.is_none_or(|goal| goal == verdict.goal));
+            print_text(&verdicts.iter().map(|v| describe(v, rules.goal())).collect::<String>())?;
+            if let Some(score) = claim.score.filter(|&score| !earns(&verdicts, score)) {
+                note(format_args!("the file says {score}, which is not this path's score"));
+            }
+            // Under `both`, a path that names no goal need only be the best for one.
+            if !verdicts.iter().any(|verdict| verdict.is_best) {
+                answer = Answer::Negative;
+            }
+        }
+        Ok(answer)
+    }
+}
+
+/// A pipe's bytes, in a temporary file that can be read again, and the pipe's name.
+fn spool(file: Option<&Path>) -> Result<(File, String)> {
+    let (mut bytes, name) = open_bytes(file)?;
+    let copy =
+        tempfile::tempfile().and_then(|mut copy| io::copy(&mut bytes, &mut copy).map(|_| copy));
+    Ok((copy.map_err(|error| cannot(format_args!("keep a copy of {name}"), error))?, name))
+}
+
+fn rewound(mut file: &File) -> Result<File> {
+    file.rewind().and_then(|()| file.try_clone()).map_err(|error| cannot("read the copy", error))
+}
+
+/// The paths in the file that are meant for `goal`.
+fn claims(file: Option<&Path>, goal: Goal) -> Result<Vec<Claim>> {
+    let (bytes, name) = open_bytes(file)?;
+    let mut claims = (text::read(bytes, 1024).and_then(|text| path_file::parse(&text)))
+        .map_err(|error| error.within(&name))?;
+    let other = claims.iter().filter_map(|claim| claim.goal).find(|&named| named != goal);
+    if let Some(other) = other.filter(|_| goal != Goal::Both) {
+        claims.retain(|claim| claim.goal != Some(other));
+        if claims.is_empty() {
+            return Err(invalid(format!("{name}: this path is for {other}; add `--goal {other}`")));
+        }
+        note(format_args!("{name} has a path for {other} too; `--goal both` checks both"));
+    }
+    Ok(claims)
+}
+
+fn earns(verdicts: &[Verdict], score: Number) -> bool {
+    verdicts.iter().any(|verdict| {
+        let gap = (verdict.score.to_f64() - score.to_f64()).abs();
+        verdict.score == score || (verdict.tolerance > 0.0 && gap <= verdict.tolerance)
+    })
+}
+
+fn describe(verdict: &Verdict, asked: Goal) -> String {
+    let Verdict { goal, score, best, tolerance, is_best, .. } = *verdict;
+    let label = if asked == Goal::Both { format!("{goal}: ") } else { String::new() };
+    let judgement = if is_best { "legal and best" } else { "legal but not best" };
+    let rounding = if tolerance > 0.0 {
+        format!(", rounding tolerance {tolerance:.1e}")
+    } else {
+        String::new()
+    };
+    format!("{label}{judgement}: score {score}, best {best}{rounding}\n")
+}

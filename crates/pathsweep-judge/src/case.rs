@@ -1,0 +1,59 @@
+//! One grid of a contest's input, held in memory.
+
+use pathsweep::Grid;
+
+/// One grid of a contest's input.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Case {
+    shape: (usize, usize),
+    /// Row after row, each padded to the full width.
+    cells: Vec<i64>,
+    /// Which cells are padding. It is empty if none is.
+    padding: Vec<bool>,
+}
+
+impl Case {
+    /// A grid `cols` wide. Short rows, as a triangle has, end in walls.
+    pub(crate) fn from_rows<R: IntoIterator<Item = i64>>(
+        cols: usize,
+        rows: impl IntoIterator<Item = R>,
+    ) -> Self {
+        let mut case = Self { shape: (0, cols), ..Self::default() };
+        for row in rows {
+            case.cells.extend(row);
+            case.shape.0 += 1;
+            let end = case.shape.0 * cols;
+            if case.cells.len() < end || !case.padding.is_empty() {
+                case.padding.resize(case.cells.len(), false);
+                case.padding.resize(end, true);
+                case.cells.resize(end, 0);
+            }
+        }
+        case
+    }
+
+    /// The number of rows, and the length of the longest.
+    pub fn shape(&self) -> (usize, usize) {
+        self.shape
+    }
+
+    /// The cells of one row, as the input has them.
+    pub fn row(&self, row: usize) -> &[i64] {
+        let span = row * self.shape.1..(row + 1) * self.shape.1;
+        let padding = self.padding.get(span.clone());
+        let length = padding.map_or(span.len(), |flags| flags.partition_point(|&flag| !flag));
+        &self.cells[span][..length]
+    }
+
+    /// Each [row](Self::row).
+    pub fn rows(&self) -> impl Iterator<Item = &[i64]> {
+        (0..self.shape.0).map(|row| self.row(row))
+    }
+
+    /// The grid to solve.
+    pub fn grid(&self) -> Grid<'_> {
+        let grid = Grid::new(&self.cells, self.shape).expect("every row is padded");
+        let Ok(walls) = Grid::new(&self.padding, self.shape) else { return grid };
+        grid.with_walls(walls).expect("the shapes are equal")
+    }
+}

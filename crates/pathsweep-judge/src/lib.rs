@@ -1,0 +1,28 @@
+//! Rules and contest problems as data, and what the `pathsweep` command does with them.
+//!
+//! This crate is internal to the command, and may change in any release. Its file formats will not.
+
+mod case;
+mod catalogue;
+mod document;
+mod input;
+pub mod keys;
+mod problem;
+pub mod text;
+
+pub use case::Case;
+pub use catalogue::catalogue;
+pub use input::{Checks, Input};
+pub use problem::Problem;
+
+use pathsweep::{Error, ErrorKind};
+
+/// An error in something that the user wrote.
+pub fn invalid(message: impl Into<String>) -> Error {
+    Error::new(ErrorKind::Input, message)
+}
+
+/// The failure of `action`, such as `read grid.txt`.
+pub fn cannot(action: impl std::fmt::Display, error: std::io::Error) -> Error {
+    Error::new(ErrorKind::Io, format!("cannot {action}: {error}")).with_source(error)
+}

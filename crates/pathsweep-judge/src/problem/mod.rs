@@ -1,0 +1,140 @@
+//! A contest problem: rules, the layout of its input, its output and its limits.
+
+mod layout;
+mod output;
+
+use std::borrow::Cow;
+use std::path::Path;
+use std::time::Duration;
+
+use pathsweep::{Blocked, Result, Rules, Solver, parse_size};
+
+pub(crate) use layout::{Axis, Cases, Format, Layout, Shape};
+use output::Output;
+
+use crate::document::{self, Document, Value};
+use crate::text::{quote, suggestion};
+use crate::{Case, catalogue, invalid, keys};
+
+/// A contest problem, from the catalogue or from a user's file.
+#[derive(Debug)]
+pub struct Problem {
+    id: String,
+    text: Cow<'static, str>,
+    summary: String,
+    link: String,
+    rules: Rules,
+    /// The value that the rules call `blocked`. A cell may hold it, whatever the range of values.
+    pub(crate) wall: Option<i64>,
+    pub(crate) layout: Layout,
+    pub(crate) output: Output,
+    pub(crate) time: Duration,
+    pub(crate) memory: u64,
+}
+
+impl Problem {
+    /// The problem that `name` stands for: an id in the catalogue, or else a problem file.
+    pub fn load(name: impl AsRef<Path>) -> Result<Self> {
+        let path = name.as_ref();
+        let name = path.to_string_lossy();
+        let (id, text) = match catalogue::file(&name) {
+            Some(text) => (name.to_ascii_lowercase(), text.into()),
+            None if name.ends_with(".toml") || path.exists() => {
+                let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+                (stem.into_owned(), document::read(path)?.into())
+            }
+            None => return Err(unknown(&name)),
+        };
+        Self::parse(id, text, path).map_err(|error| error.within(name))
+    }
+
+    fn parse(id: String, text: Cow<'static, str>, path: &Path) -> Result<Self> {
+        let document = Document::parse(&text)?;
+        let root = document.root();
+        root.table(&["version", "summary", "link", "rules", "input", "output", "limits"])?;
+        root.require("version", "`version = 1` on the first line")?;
+        let about = |key| root.get(key).map_or(Ok(String::new()), Value::word);
+        let (summary, link) = (about("summary")?, about("link")?);
+        let stated = root.require("rules", "[rules] over `preset = \"descent\"`")?;
+        let rules = keys::from_table(stated, &[], path)?.build().map_err(|e| stated.error(e))?;
+        let wall = stated.get("blocked").map(|value| wall(value, &rules)).transpose()?;
+        let layout = Layout::parse(root.require("input", "[input] over `rows = [1, 100]`")?)?;
+        let output = Output::parse(root.get("output"), rules.goal())?;
+        let (time, memory) = limits(root.get("limits"))?;
+        drop(document);
+        Ok(Self { id, text, summary, link, rules, wall, layout, output, time, memory })
+    }
+
+    /// Its id in the catalogue, or its file's name without the extension.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// The text of its problem file.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// What it asks, in a line. It may be empty.
+    pub fn summary(&self) -> &str {
+        &self.summary
+    }
+
+    /// Where its statement is. It may be empty.
+    pub fn link(&self) -> &str {
+        &self.link
+    }
+
+    /// Which paths are legal, and how they score.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// The input that holds `cases`, as the contest would write it.
+    pub fn input_text(&self, cases: &[Case]) -> String {
+        self.layout.write(cases)
+    }
+
+    /// The right output for `cases`.
+    pub fn answer(&self, cases: &[Case]) -> Result<String> {
+        let solver = Solver::new(&self.rules).path(false);
+        let line = |(case, number): (&Case, _)| self.output.line(number, solver.solve(case.grid()));
+        cases.iter().zip(1..).map(line).collect()
+    }
+}
+
+fn unknown(name: &str) -> pathsweep::Error {
+    let by_number = catalogue().find(|id| id.ends_with(&format!("-{name}")));
+    invalid(format!(
+        "unknown problem {}{}; give a .toml file, or an id that `pathsweep problems` lists",
+        quote(name),
+        suggestion(by_number.unwrap_or(name), catalogue())
+    ))
+}
+
+fn wall(value: Value, rules: &Rules) -> Result<i64> {
+    let number = match rules.blocked() {
+        Some(Blocked::Number(number)) => number.to_i64(),
+        _ => None,
+    };
+    number.ok_or_else(|| value.expected("a whole number, as every cell of a problem is"))
+}
+
+fn limits(table: Option<Value>) -> Result<(Duration, u64)> {
+    let table = table.map(|table| table.table(&["seconds", "memory"])).transpose()?;
+    let seconds = |value: Value| {
+        let seconds =
+            value.word()?.parse().ok().filter(|seconds| (0.001..=86_400.0).contains(seconds));
+        seconds.ok_or_else(|| value.expected("a number from 0.001 to 86400"))
+    };
+    // A bare 256 is more likely a slip for 256M than a count of bytes.
+    let memory = |value: Value| {
+        let bytes = parse_size(&value.word()?).ok().filter(|&bytes| bytes >= 1 << 20);
+        bytes.ok_or_else(|| value.expected("a size of 1M or more with its unit, such as \"256M\""))
+    };
+    let get = |key| table.and_then(|table| table.get(key));
+    Ok((
+        Duration::from_secs_f64(get("seconds").map_or(Ok(2.0), seconds)?),
+        get("memory").map_or(Ok(256 << 20), memory)? as u64,
+    ))
+}

@@ -1,0 +1,84 @@
+//! Text files that are read whole, however an editor or a shell saved them.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use pathsweep::Result;
+
+use crate::{cannot, invalid};
+
+/// Opens a file to read it.
+pub fn open(path: &Path) -> Result<File> {
+    File::open(path).map_err(|error| cannot(format_args!("open {}", path.display()), error))
+}
+
+/// Reads at most `most_mib` MiB of UTF-8 or UTF-16, and makes every line end in `\n`. Bytes of
+/// other encodings become U+FFFD, which does no harm in a comment.
+pub fn read(input: impl Read, most_mib: u64) -> Result<String> {
+    let mut bytes = Vec::new();
+    let count = (input.take((most_mib << 20) + 1).read_to_end(&mut bytes))
+        .map_err(|error| cannot("read it", error))?;
+    if count as u64 > most_mib << 20 {
+        return Err(invalid(format!(
+            "it is over the limit of {most_mib} MiB; is it the right file?"
+        )));
+    }
+    let utf16 = |unit: fn([u8; 2]) -> u16| {
+        let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
+        String::from_utf16_lossy(&units)
+    };
+    let text = match bytes[..] {
+        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => utf16(u16::from_le_bytes).into(),
+        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => utf16(u16::from_be_bytes).into(),
+        _ => String::from_utf8_lossy(&bytes),
+    };
+    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// The start of `text`, quoted and safe to show in a message.
+pub fn quote(text: &str) -> String {
+    match text.char_indices().nth(40) {
+        Some((end, _)) => format!("{:?}...", &text[..end]),
+        None => format!("{text:?}"),
+    }
+}
+
+/// The line, from 1, that holds the byte at `offset`.
+pub(crate) fn line_at(text: &str, offset: usize) -> usize {
+    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+}
+
+/// ` (did you mean "name"?)` if one of `names` is a slip of the hand from `text`, or else nothing.
+pub(crate) fn suggestion<'a>(text: &str, names: impl IntoIterator<Item = &'a str>) -> String {
+    let text: String = text.to_lowercase().chars().take(64).collect();
+    (names.into_iter().map(|name| (strsim::damerau_levenshtein(name, &text), name)).min())
+        .filter(|&(distance, name)| distance <= (name.len() / 3).max(2))
+        .map_or(String::new(), |(_, name)| format!(" (did you mean {name:?}?)"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn encodings_and_line_ends_read_alike() {
+        let utf16 = |text: &str, unit: fn(u16) -> [u8; 2]| -> Vec<u8> {
+            text.encode_utf16().flat_map(unit).collect()
+        };
+        for bytes in [
+            b"1 2\r\n3\r\n".to_vec(),
+            b"\xef\xbb\xbf1 2\r3\r".to_vec(),
+            utf16("\u{feff}1 2\r\n3\r\n", u16::to_le_bytes),
+            utf16("\u{feff}1 2\n3\n", u16::to_be_bytes),
+            utf16("1 2\n3\n", u16::to_le_bytes),
+        ] {
+            assert_eq!(read(&bytes[..], 1).unwrap(), "1 2\n3\n", "{bytes:?}");
+        }
+    }
+
+    #[test]
+    fn endless_input_is_refused() {
+        assert!(read(std::io::repeat(b'1'), 1).unwrap_err().to_string().contains("1 MiB"));
+    }
+}
