@@ -127,7 +127,6 @@ impl Input {
     }
 
     /// Fails if this is a file whose length or time of modification has changed since it was opened.
-    #[allow(dead_code)]
     pub fn check_unchanged(&self) -> Result<()> {
         match &self.origin {
             Origin::File(file, stamp) if Stamp::of(file).map_err(read_error)? != Some(*stamp) => {
@@ -188,6 +187,10 @@ pub(crate) fn read_some(from: &mut (impl Read + ?Sized), buffer: &mut [u8]) -> R
 
 /// Words a failed read. A layer such as gzip reports bad content as `InvalidData`, in its own words.
 pub(crate) fn read_error(error: io::Error) -> Error {
+    let error = match error.downcast::<Error>() {
+        Ok(worded) => return worded,
+        Err(error) => error,
+    };
     match error.kind() {
         io::ErrorKind::InvalidData => invalid(error.to_string()),
         io::ErrorKind::UnexpectedEof => invalid("the file is cut off; copy or save it again"),

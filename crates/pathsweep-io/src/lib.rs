@@ -18,9 +18,14 @@ mod format;
 mod gzip;
 mod input;
 mod reader;
+mod scan;
 mod text;
 #[doc(hidden)]
 pub mod tokens;
+#[cfg(any(test, feature = "internal-fuzzing"))]
+#[doc(hidden)]
+pub mod twins;
+mod window;
 
 pub use file::GridFile;
 pub use format::{Format, Header};

@@ -2,12 +2,16 @@
 //!
 //! This module serves the `pathsweep` command, and may change in any release.
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::Read;
+use std::num::IntErrorKind;
 
 use pathsweep::Result;
 
-use crate::input::read_error;
 use crate::invalid;
+use crate::scan::{Backend, Gaps, Scanner, Span, number};
+use crate::window::{MAX_FIELD, MAX_GAP, Window, quote};
+
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// Some integers, in the narrower type if they all fit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,65 +39,224 @@ impl Integers<'_> {
 
 /// Reads integers one at a time, or many at once. Errors start with `line L`.
 pub struct Tokens<R> {
-    input: BufReader<R>,
-    pending: Vec<String>,
-    line: u64,
-    lines: Vec<u64>,
-    narrow: Vec<i32>,
+    window: Window<R>,
+    scanner: Option<Scanner>,
+    queue: Queue,
+    /// Where in the queue the last fill starts, and where the integers not yet given out start.
+    given: (usize, usize),
     wide: Vec<i64>,
+    line: u64,
+    /// The offset of the end of the last integer parsed.
+    last_seen: u64,
+}
+
+/// Integers that have been parsed, which may be a stretch ahead of those that were asked for.
+#[derive(Default)]
+struct Queue {
+    values: Vec<i32>,
+    /// The index and the value of each that needs more than 32 bits.
+    large: Vec<(usize, i64)>,
+    /// The index of the first on a line, and that line.
+    lines: Vec<(usize, u64)>,
+}
+
+impl Queue {
+    #[inline]
+    fn push(&mut self, value: i64) {
+        if i32::try_from(value).is_err() {
+            self.large.push((self.values.len(), value));
+        }
+        self.values.push(value as i32);
+    }
+
+    #[inline]
+    fn start_line(&mut self, index: usize, line: u64) {
+        match self.lines.last_mut() {
+            Some(last) if last.0 == index => last.1 = line,
+            _ => self.lines.push((index, line)),
+        }
+    }
+
+    fn line_of(&self, index: usize) -> u64 {
+        let started = self.lines.partition_point(|&(first, _)| first <= index);
+        self.lines[..started].last().map_or(1, |&(_, line)| line)
+    }
+
+    fn discard(&mut self, count: usize) {
+        self.values.drain(..count);
+        self.large.retain(|&(index, _)| index >= count);
+        self.large.iter_mut().for_each(|(index, _)| *index -= count);
+        let started = self.lines.partition_point(|&(first, _)| first <= count);
+        self.lines.drain(..started.saturating_sub(1));
+        self.lines.iter_mut().for_each(|(first, _)| *first = first.saturating_sub(count));
+    }
 }
 
 impl<R: Read> Tokens<R> {
     /// Reads from `input`, which needs no buffer of its own.
     pub fn new(input: R) -> Self {
-        let input = BufReader::new(input);
-        Self { input, pending: vec![], line: 0, lines: vec![], narrow: vec![], wide: vec![] }
+        Self::with(input, Some(Backend::chosen()))
+    }
+
+    /// With no back end, the scanner is not used.
+    pub(crate) fn with(input: R, backend: Option<Backend>) -> Self {
+        Self {
+            window: Window::new(input, 64 << 10),
+            scanner: backend.map(Scanner::new),
+            queue: Queue::default(),
+            given: (0, 0),
+            wide: Vec::new(),
+            line: 1,
+            last_seen: 0,
+        }
     }
 
     /// The next integer, or `None` at the end of the input.
     pub fn next_integer(&mut self) -> Result<Option<i64>> {
-        self.is_at_end()?;
-        let wrong = |token| invalid(format!("line {}: {token:?} is not an integer", self.line));
-        self.pending.pop().map(|token| token.parse().map_err(|_| wrong(token))).transpose()
+        Ok(match self.fill(1)? {
+            Integers::Narrow(values) => values.first().map(|&value| value.into()),
+            Integers::Wide(values) => values.first().copied(),
+        })
     }
 
     /// The next `count` integers; fewer only at the end of the input. Memory grows with what is
     /// really there, not with `count`.
     pub fn fill(&mut self, count: usize) -> Result<Integers<'_>> {
-        self.wide.clear();
-        self.lines.clear();
-        while self.wide.len() < count {
-            let Some(value) = self.next_integer()? else { break };
-            self.wide.push(value);
-            self.lines.push(self.line);
+        let mut from = self.given.1;
+        if self.queue.values.len() - from < count {
+            self.queue.discard(from);
+            (from, self.given) = (0, (0, 0));
+            while self.queue.values.len() < count && (self.parse_stretch() || self.parse_one()?) {}
         }
-        self.narrow = self.wide.iter().map_while(|&value| value.try_into().ok()).collect();
-        let fits = self.narrow.len() == self.wide.len();
-        Ok(if fits { Integers::Narrow(&self.narrow) } else { Integers::Wide(&self.wide) })
+        let to = from + count.min(self.queue.values.len() - from);
+        self.given = (from, to);
+        if to > from {
+            self.line = self.queue.line_of(to - 1);
+        }
+
+        let values = &self.queue.values[from..to];
+        let before = |end| self.queue.large.partition_point(|&(index, _)| index < end);
+        let large = &self.queue.large[before(from)..before(to)];
+        if large.is_empty() {
+            return Ok(Integers::Narrow(values));
+        }
+        self.wide.clear();
+        self.wide.extend(values.iter().map(|&value| i64::from(value)));
+        for &(index, value) in large {
+            self.wide[index - from] = value;
+        }
+        Ok(Integers::Wide(&self.wide))
     }
 
     /// The line, from 1, of the last integer read; or of the next token, after
     /// [`is_at_end`](Self::is_at_end) has found one.
     pub fn line(&self) -> u64 {
-        self.line.max(1)
+        self.line
     }
 
     /// The line of the integer at `index` in the last [`fill`](Self::fill).
     pub fn line_of(&self, index: usize) -> u64 {
-        self.lines.get(index).copied().unwrap_or(self.line())
+        self.queue.line_of(self.given.0.saturating_add(index))
     }
 
     /// Whether only separators are left.
     pub fn is_at_end(&mut self) -> Result<bool> {
-        while self.pending.is_empty() {
-            let mut text = String::new();
-            if self.input.read_line(&mut text).map_err(read_error)? == 0 {
-                return Ok(true);
-            }
-            self.line += 1;
-            let tokens = text.rsplit(|c: char| c.is_whitespace() || c == ',' || c == '\u{feff}');
-            self.pending.extend(tokens.filter(|token| !token.is_empty()).map(String::from));
+        if self.given.1 == self.queue.values.len() && !self.find_token()? {
+            return Ok(true);
         }
+        self.line = self.queue.line_of(self.given.1);
         Ok(false)
     }
+
+    /// Parses what the scanner can of the text at hand, and tells whether that was any integer.
+    fn parse_stretch(&mut self) -> bool {
+        let Some(scanner) = &mut self.scanner else { return false };
+        let text = self.window.text();
+        let mut used = scanner.scan(text, Gaps::Loose(b','), Span::ManyLines);
+        if used == 0 {
+            return false;
+        }
+        let first = self.queue.values.len();
+        if let Some(values) = scanner.integers() {
+            self.queue.values.extend_from_slice(values);
+        } else {
+            for token in scanner.tokens() {
+                let Some(value) = number::integer(&text[token.start..], token.len()) else {
+                    used = token.start;
+                    break;
+                };
+                self.queue.push(value);
+            }
+        }
+        for end in scanner.breaks().iter().take_while(|end| end.next <= used) {
+            self.window.line += 1;
+            self.queue.start_line(first + end.tokens, self.window.line);
+        }
+        scanner.used(used);
+        self.window.consume(used);
+        let found = self.queue.values.len() > first;
+        if found {
+            self.last_seen = self.window.offset();
+        }
+        found
+    }
+
+    /// Skips separators, and tells whether a token follows.
+    fn find_token(&mut self) -> Result<bool> {
+        while self.window.offset() - self.last_seen <= MAX_GAP {
+            if self.window.take_line_end()? {
+                self.queue.start_line(self.queue.values.len(), self.window.line);
+                continue;
+            }
+            let length = match self.window.text().first() {
+                None => return Ok(false),
+                Some(&byte) if is_separator(byte) => 1,
+                Some(0xef) if self.window.offset() == 0 => {
+                    if !self.window.peek(3)?.starts_with(BYTE_ORDER_MARK) {
+                        return Ok(true);
+                    }
+                    BYTE_ORDER_MARK.len()
+                }
+                Some(_) => return Ok(true),
+            };
+            self.window.consume(length);
+        }
+        let (line, most) = (self.window.line, MAX_GAP >> 20);
+        Err(invalid(format!("line {line}: over {most} MiB of blanks with no number; remove them")))
+    }
+
+    /// Parses one token the plain way, if there is one.
+    fn parse_one(&mut self) -> Result<bool> {
+        if !self.find_token()? {
+            return Ok(false);
+        }
+        let mut length = 0;
+        while length <= MAX_FIELD
+            && self.window.peek(length + 1)?.get(length).is_some_and(|&byte| !is_separator(byte))
+        {
+            length += 1;
+        }
+        let token = &self.window.text()[..length];
+        let fault = match String::from_utf8_lossy(token).parse::<i64>() {
+            _ if length > MAX_FIELD => "is too long to be a number; check the input",
+            Ok(value) => {
+                self.queue.push(value);
+                self.window.consume(length);
+                self.last_seen = self.window.offset();
+                return Ok(true);
+            }
+            Err(error) => match error.kind() {
+                IntErrorKind::PosOverflow | IntErrorKind::NegOverflow => {
+                    "does not fit in 64 bits; use smaller numbers"
+                }
+                _ if token.contains(&0) => "is not an integer; save the input as UTF-8 text",
+                _ => "is not an integer; correct or remove it",
+            },
+        };
+        Err(invalid(format!("line {}: {} {fault}", self.window.line, quote(token))))
+    }
+}
+
+fn is_separator(byte: u8) -> bool {
+    matches!(byte, b' ' | b',' | b'\t'..=b'\r')
 }

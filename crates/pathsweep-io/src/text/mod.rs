@@ -1,69 +1,193 @@
 //! Grids written as text.
+//!
+//! ```text
+//! bytes -> titles, layout -> table | brackets | digits -> rows -> block
+//!          (guess, once)     (cut into fields)            (check)
+//! ```
 
-use std::io::Read;
+mod block;
+mod brackets;
+mod digits;
+mod fields;
+mod layout;
+mod lines;
+mod parser;
+mod replay;
+mod rows;
+mod sample;
+mod spelling;
+mod table;
+mod titles;
+mod utf16;
 
-use pathsweep::{Grid, Number, Result, RowSource};
+use pathsweep::{Error, ErrorKind, Grid, Result, RowSource};
 
 use crate::file::Source;
-use crate::input::{Input, read_error};
+use crate::input::{Input, changed};
+use crate::scan::{Backend, Scanner};
+use crate::window::Window;
 use crate::{Reader, invalid};
+use block::Block;
+use layout::{DIGITS_ADVICE, Layout};
+use parser::{Flow, Grammar, Parser};
+use replay::{Checked, Mark, Marks};
+use rows::Rows;
+use sample::SAMPLE;
+use spelling::Spelling;
 
-pub(crate) fn open(mut input: Input, _reader: &Reader) -> Result<Box<dyn Source>> {
-    let mut text = String::new();
-    input.read_to_string(&mut text).map_err(read_error)?;
-    let mut grid = Text::default();
-    for (line, number) in text.lines().zip(1..) {
-        let before = grid.floats.len();
-        for field in line.split([' ', '\t', ',']).filter(|field| !field.is_empty()) {
-            let value: Number = field
-                .parse()
-                .map_err(|_| invalid(format!("line {number}: {field:?} is not a number")))?;
-            grid.floats.push(value.to_f64());
-            if let Number::Int(value) = value {
-                grid.integers.push(value);
-            }
-        }
-        match grid.floats.len() - before {
-            0 => continue,
-            width if before == 0 || width == grid.width => grid.width = width,
-            width => {
-                return Err(invalid(format!("line {number}: {width} cells, not {}", grid.width)));
-            }
-        }
-        grid.lines.push(number);
-    }
-    if grid.lines.is_empty() {
-        return Err(invalid("there are no numbers in it"));
-    }
-    Ok(Box::new(grid))
+/// A size line that promises more cells is left to be proved wrong, rather than planned for.
+const MAX_PROMISE: u64 = 1 << 40;
+
+pub(crate) fn open(input: Input, reader: &Reader) -> Result<Box<dyn Source>> {
+    open_with(input, reader, Some(Backend::chosen()))
 }
 
-#[derive(Default)]
-struct Text {
-    integers: Vec<i64>,
-    floats: Vec<f64>,
-    lines: Vec<u64>,
-    width: usize,
-    row: usize,
+/// With no back end, the scanner is not used.
+pub(crate) fn open_with(
+    input: Input,
+    reader: &Reader,
+    backend: Option<Backend>,
+) -> Result<Box<dyn Source>> {
+    let mut text = Window::new(Checked::new(utf16::decode(input)?), SAMPLE + Checked::ROOM);
+    let mut spelling = Spelling::new(reader);
+    let (grammar, mut layout) = layout::read(&mut text, reader, &mut spelling)?;
+    if layout.is_like_digits {
+        layout.notes.push(format!("each line was read as one number; {DIGITS_ADVICE}"));
+    }
+    let rows = Rows::new(reader, spelling, layout.size);
+    let parser =
+        Parser { text, grammar, rows, scanner: backend.map(Scanner::new), flow: Flow::More };
+    let marks = Marks::new(mark(&parser));
+    let mut file = TextFile { parser, layout, marks, is_given: false, shape: None };
+    file.fill(1)?;
+    file.shape = file.promised_shape();
+    Ok(Box::new(file))
 }
 
-impl Source for Text {}
+struct TextFile {
+    parser: Parser,
+    layout: Layout,
+    marks: Marks,
+    /// Whether the rows in the block, or those that are sealed, have been given out.
+    is_given: bool,
+    shape: Option<(usize, usize)>,
+}
 
-impl RowSource for Text {
-    fn read(&mut self, max_rows: usize) -> Result<Option<Grid<'_>>> {
-        let rows = max_rows.min(self.lines.len() - self.row);
-        let cells = self.row * self.width..(self.row + rows) * self.width;
-        self.row += rows;
-        if rows == 0 {
-            Ok(None)
-        } else if self.integers.len() == self.floats.len() {
-            Grid::new(&self.integers[cells], (rows, self.width)).map(Some)
+fn mark(parser: &Parser) -> Mark {
+    let Parser { text, rows, grammar, .. } = parser;
+    let (offset, is_float) = (text.offset(), rows.block.is_float());
+    Mark { row: rows.count, offset, line: text.line, grammar: *grammar, is_float }
+}
+
+impl TextFile {
+    /// What the size line says, unless the input is plainly too short for it.
+    fn promised_shape(&self) -> Option<(usize, usize)> {
+        let (text, shape) = (&self.parser.text, (self.layout.size?.rows, self.parser.rows.width?));
+        let seen = text.is_drained().then(|| text.offset() + text.text().len() as u64);
+        let most = seen.or(text.input.input().length()).unwrap_or(MAX_PROMISE);
+        ((shape.0 as u64).saturating_mul(shape.1 as u64) <= most).then_some(shape)
+    }
+
+    /// Gets the next rows ready, and tells how many there are.
+    fn fill(&mut self, max_rows: usize) -> Result<usize> {
+        let rows = &mut self.parser.rows;
+        if std::mem::take(&mut self.is_given) && rows.sealed.take().is_none() {
+            rows.block.clear();
+            if self.parser.flow == Flow::More {
+                self.marks.offer(mark(&self.parser));
+            }
+        }
+        self.parser.fill(max_rows).map_err(|error| self.advise(error))?;
+        if self.parser.flow == Flow::End {
+            self.note_at_end();
+        }
+        let rows = &self.parser.rows;
+        Ok(rows.sealed.as_ref().unwrap_or(&rows.block).rows)
+    }
+
+    /// Adds what the layout suggests to an error.
+    fn advise(&self, error: Error) -> Error {
+        let line = self.parser.text.line;
+        if error.kind() != ErrorKind::Input || error.to_string().contains("--format digits") {
+            error
+        } else if self.layout.is_like_digits {
+            invalid(format!("{error}; {DIGITS_ADVICE}"))
+        } else if self.layout.maybe_title.is_some_and(|title| line <= title + 1) {
+            invalid(format!("{error}; if the first line is a title, pass `--header names`"))
         } else {
-            Grid::new(&self.floats[cells], (rows, self.width)).map(Some)
+            error
         }
+    }
+
+    fn note_at_end(&mut self) {
+        let rows = &self.parser.rows;
+        if let Some(size) = self.layout.doubt.take()
+            && size.rows == rows.count - 1
+            && size.cols.zip(rows.width).is_none_or(|(stated, width)| stated == width)
+        {
+            self.layout.notes.push(format!(
+                "line {} was read as data, but may be the size; \
+                 pass `--header size` to skip it, or `--header none` to keep it",
+                size.line
+            ));
+        }
+        if let Grammar::Brackets(brackets) = &mut self.parser.grammar
+            && std::mem::take(&mut brackets.wraps)
+            && rows.count == 1
+        {
+            let note = "the array was read as one row; for several, put each in its own brackets";
+            if !self.layout.notes.iter().any(|old| old == note) {
+                self.layout.notes.push(note.into());
+            }
+        }
+    }
+}
+
+impl Source for TextFile {
+    fn notes(&self) -> &[String] {
+        &self.layout.notes
+    }
+}
+
+impl RowSource for TextFile {
+    fn read(&mut self, max_rows: usize) -> Result<Option<Grid<'_>>> {
+        if self.fill(max_rows)? == 0 {
+            return Ok(None);
+        }
+        self.is_given = true;
+        let Rows { sealed, block, .. } = &mut self.parser.rows;
+        sealed.as_mut().unwrap_or(block).finish().map(Some)
+    }
+
+    fn shape(&self) -> Option<(usize, usize)> {
+        self.shape
+    }
+
+    fn can_replay(&self) -> bool {
+        self.parser.text.input.input().length().is_some()
+    }
+
+    fn seek(&mut self, row: usize) -> Result<()> {
+        let (mark, parser) = (self.marks.before(row), &mut self.parser);
+        parser.text.input.seek(mark.offset)?;
+        parser.text.restart(mark.offset, mark.line);
+        (parser.grammar, parser.flow, self.is_given) = (mark.grammar, Flow::More, false);
+        let rows = &mut parser.rows;
+        (rows.count, rows.block, rows.sealed) = (mark.row, Block::new(mark.is_float), None);
+
+        let at_once = ((1 << 14) / rows.width.unwrap_or(usize::MAX)).max(1);
+        let mut next = mark.row;
+        while next < row {
+            match self.fill(at_once.min(row - next))? {
+                0 => return Err(changed()),
+                count => next += count,
+            }
+            self.is_given = true;
+        }
+        Ok(())
     }
 
     fn locate(&self, (row, _): (usize, usize)) -> Option<String> {
-        self.lines.get(row).map(|line| format!("line {line}"))
+        self.parser.rows.lines.line_of(row).map(|line| format!("line {line}"))
     }
 }

@@ -1,0 +1,167 @@
+//! The fast way through clean text, a stretch of a few kilobytes at a time.
+//!
+//! ```text
+//! edges:     compare 64 bytes at once, for a bit at each token's start and end and each line's end
+//! integers:  gather the last bytes of every token, and turn eight tokens at once into numbers
+//! number:    or, if the tokens are not all short integers, parse each a word at a time
+//! ```
+//!
+//! The scanner never reports an error. It stops short of anything unusual, and its caller's plain
+//! code, which can read everything, takes over for a field or two.
+
+mod backend;
+mod edges;
+mod integers;
+pub(crate) mod number;
+
+use std::ops::Range;
+
+pub(crate) use backend::Backend;
+use backend::vectorize;
+use edges::Edges;
+use integers::Words;
+
+/// The most bytes in a stretch.
+pub(crate) const REACH: usize = 4096;
+/// The bytes that are compared at once.
+const BLOCK: usize = 64;
+/// The blanks before a stretch, for loads that look back from a token's end.
+const MARGIN: usize = 8;
+
+/// A copy of the stretch, between blanks. Its fixed size lets loads go unchecked.
+type Padded = [u8; MARGIN + REACH + 2 * BLOCK];
+
+/// What lies between tokens, besides any number of spaces and tabs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Gaps {
+    /// Any number of this byte and of line ends.
+    Loose(u8),
+    /// One of this byte, or line ends, or the one and then the others.
+    Delimited(u8),
+    /// One comma, and any number of line ends.
+    Listed,
+}
+
+/// Whether a stretch may go past the end of a line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Span {
+    OneLine,
+    ManyLines,
+}
+
+/// The end of a line in a stretch.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Break {
+    /// How many of the stretch's tokens come before it.
+    pub tokens: usize,
+    /// Where the next line starts.
+    pub next: usize,
+}
+
+pub(crate) struct Scanner {
+    backend: Backend,
+    text: Box<Padded>,
+    edges: Edges,
+    words: Words,
+    /// How far to look next time: twice what was of use last time, so that little work is lost.
+    reach: usize,
+    /// How many turns to sit out, and how many after the next stretch that is of no use.
+    rest: (u32, u32),
+}
+
+impl Scanner {
+    const MIN_REACH: usize = 2 * BLOCK;
+
+    pub fn new(backend: Backend) -> Self {
+        let text = Box::new([b' '; _]);
+        let (edges, words) = (Edges::new(), Words::new());
+        Self { backend, text, edges, words, reach: Self::MIN_REACH, rest: (0, 0) }
+    }
+
+    /// Takes a stretch of well-separated tokens from the front of `text`, and gives its length.
+    /// The text must start where a field may start, and the stretch ends at such a place.
+    pub fn scan(&mut self, text: &[u8], gaps: Gaps, span: Span) -> usize {
+        if self.rest.0 > 0 {
+            self.rest.0 -= 1;
+            return 0;
+        }
+        let mut limit = self.reach.min(text.len());
+        while let length @ 1.. = whole_fields(text, limit, gaps) {
+            let (stretch, after) = self.text[MARGIN..].split_at_mut(length);
+            stretch.copy_from_slice(&text[..length]);
+            after[..2 * BLOCK].fill(b' ');
+            let (padded, edges) = (&*self.text, &mut self.edges);
+            match vectorize!(self.backend, simd => edges.find(simd, padded, length, gaps, span)) {
+                Ok(()) => return length,
+                Err(flaw) => limit = flaw,
+            }
+        }
+        self.used(0);
+        0
+    }
+
+    /// Hears how many bytes of the stretch were of use.
+    pub fn used(&mut self, bytes: usize) {
+        self.reach = (2 * bytes).clamp(Self::MIN_REACH, REACH);
+        self.rest = if bytes < 16 { (self.rest.1, (2 * self.rest.1 + 1).min(255)) } else { (0, 0) };
+    }
+
+    /// The stretch's tokens, if all are integers of up to seven digits.
+    pub fn integers(&mut self) -> Option<&[i32]> {
+        let (text, edges, words) = (&*self.text, &self.edges, &mut self.words);
+        let fit = edges.only_integers
+            && vectorize!(self.backend, simd => words.convert(simd, text, edges.ends()));
+        fit.then(|| self.words.values(self.edges.tokens))
+    }
+
+    /// Where each token lies in the stretch.
+    pub fn tokens(&self) -> impl Iterator<Item = Range<usize>> {
+        Bits::new(self.edges.starts()).zip(Bits::new(self.edges.ends())).map(|(from, to)| from..to)
+    }
+
+    pub fn breaks(&self) -> &[Break] {
+        &self.edges.breaks
+    }
+}
+
+/// The longest length, up to `limit`, at which `text` is between two fields.
+fn whole_fields(text: &[u8], limit: usize, gaps: Gaps) -> usize {
+    let ends_line = |at: usize| match text[at] {
+        b'\r' => text.get(at + 1).is_some_and(|&next| next != b'\n'),
+        byte => byte == b'\n',
+    };
+    let last = (0..limit).rfind(|&at| match gaps {
+        Gaps::Loose(byte) => [byte, b' ', b'\t'].contains(&text[at]) || ends_line(at),
+        Gaps::Delimited(byte) => text[at] == byte || ends_line(at),
+        Gaps::Listed => text[at] == b',',
+    });
+    last.map_or(0, |at| at + 1)
+}
+
+/// The positions of the set bits in some masks.
+struct Bits<'a> {
+    masks: &'a [u64],
+    next: usize,
+    mask: u64,
+}
+
+impl<'a> Bits<'a> {
+    fn new(masks: &'a [u64]) -> Self {
+        Self { masks, next: 0, mask: 0 }
+    }
+}
+
+impl Iterator for Bits<'_> {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        while self.mask == 0 {
+            self.mask = *self.masks.get(self.next)?;
+            self.next += 1;
+        }
+        let bit = self.mask.trailing_zeros() as usize;
+        self.mask &= self.mask - 1;
+        Some((self.next - 1) * BLOCK + bit)
+    }
+}

@@ -1,0 +1,123 @@
+//! Drives one of the grammars over the text, a small step at a time.
+//!
+//! Each grammar has a plain step, which reads anything and words every error, and may have a quick
+//! one through the scanner. The quick step must leave a state that plain steps could have reached.
+
+use pathsweep::{Error, Result};
+
+use super::brackets::Brackets;
+use super::digits::Digits;
+use super::fields;
+use super::replay::Checked;
+use super::rows::Rows;
+use super::table::Table;
+use crate::invalid;
+use crate::scan::Scanner;
+use crate::window::{MAX_FIELD, MAX_GAP, Window, quote};
+
+pub(super) type Text = Window<Checked>;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Grammar {
+    Table(Table),
+    Brackets(Brackets),
+    Digits(Digits),
+}
+
+/// Whether a step came to the end of the input.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Flow {
+    More,
+    End,
+}
+
+pub(super) struct Parser {
+    pub text: Text,
+    pub grammar: Grammar,
+    pub rows: Rows,
+    pub scanner: Option<Scanner>,
+    pub flow: Flow,
+}
+
+impl Parser {
+    /// Reads until the block has `max_rows` whole rows, or is sealed, or the input ends.
+    pub fn fill(&mut self, max_rows: usize) -> Result<()> {
+        let mut last_cell = self.text.offset();
+        // A solver that knows the shape asks for no more, so what follows is checked at once.
+        while self.flow == Flow::More
+            && self.rows.sealed.is_none()
+            && (self.rows.block.rows < max_rows || self.rows.is_full())
+        {
+            let cells = self.rows.block.len();
+            self.flow = self.step(max_rows)?;
+            if self.flow == Flow::End {
+                self.rows.end_input(self.text.line)?;
+            } else if self.rows.block.len() != cells {
+                last_cell = self.text.offset();
+            } else if self.text.offset() - last_cell > MAX_GAP {
+                return Err(long_gap(self.text.line));
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn step(&mut self, max_rows: usize) -> Result<Flow> {
+        let Self { text, rows, .. } = self;
+        text.peek(LOOKAHEAD)?;
+        let scanner = self.scanner.as_mut();
+        match &mut self.grammar {
+            Grammar::Table(table) => {
+                if scanner.is_some_and(|scanner| table.quick_step(scanner, text, rows, max_rows)) {
+                    return Ok(Flow::More);
+                }
+                table.step(text, rows)
+            }
+            Grammar::Brackets(brackets) => {
+                if scanner.is_some_and(|scanner| brackets.quick_step(scanner, text, rows)) {
+                    return Ok(Flow::More);
+                }
+                brackets.step(text, rows)
+            }
+            Grammar::Digits(digits) => digits.step(text, rows),
+        }
+    }
+}
+
+/// A step sees this much text, unless the input ends first: the longest field, and a character.
+const LOOKAHEAD: usize = MAX_FIELD + 4;
+
+/// Consumes blanks, and tells whether a whole field is still in sight after them.
+#[inline]
+pub(super) fn skip_blanks(text: &mut Text, delimiter: u8) -> bool {
+    text.consume(fields::blanks(text.text(), delimiter));
+    text.text().len() >= LOOKAHEAD || text.is_drained()
+}
+
+/// Like [`fields::field`], within the limit on length.
+#[inline]
+pub(super) fn field(
+    text: &Text,
+    delimiter: u8,
+    also_ends: impl Fn(u8) -> bool,
+) -> Result<(&[u8], usize)> {
+    let sight = &text.text()[..text.text().len().min(LOOKAHEAD)];
+    let (field, end) = fields::field(sight, delimiter, also_ends);
+    if end <= MAX_FIELD {
+        return Ok((field, end));
+    }
+    let is_digits = field.iter().all(u8::is_ascii_digit);
+    let remedy =
+        if is_digits { "for a cell a digit, pass `--format digits`" } else { "shorten it" };
+    Err(invalid(format!("{} is longer than {MAX_FIELD} bytes; {remedy}", quote(field))))
+}
+
+/// Puts a place in front of an error. `col` counts from 0, but messages about text count from 1.
+pub(super) fn at(line: u64, col: usize) -> impl Fn(Error) -> Error {
+    move |error| error.within(format_args!("line {line}, column {}", col + 1))
+}
+
+pub(super) fn long_gap(line: u64) -> Error {
+    let most = MAX_GAP >> 20;
+    invalid(format!("line {line}: over {most} MiB of blanks or titles with no number; remove them"))
+}

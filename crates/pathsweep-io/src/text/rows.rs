@@ -1,0 +1,223 @@
+//! Gathers cells into rows, and checks the rows against each other and against the size line.
+
+use pathsweep::{Error, ErrorKind, Result};
+
+use super::block::Block;
+use super::lines::Lines;
+use super::spelling::{Spelling, Value};
+use crate::scan::Scanner;
+use crate::window::quote;
+use crate::{Reader, invalid};
+
+/// The most cells in a row.
+const MAX_WIDTH: usize = 1 << 26;
+/// The most bytes that a cell takes in a block.
+const CELL_BYTES: usize = 8;
+
+/// What a size line says.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Size {
+    pub line: u64,
+    pub rows: usize,
+    pub cols: Option<usize>,
+}
+
+pub(super) struct Rows {
+    pub spelling: Spelling,
+    pub block: Block,
+    /// Rows that must be given out before `block`, because its next row cannot join them.
+    pub sealed: Option<Block>,
+    pub lines: Lines,
+    /// How many whole rows come before the one being read.
+    pub count: usize,
+    pub size: Option<Size>,
+    /// The length that every row must have, once that is known.
+    pub width: Option<usize>,
+    /// The line that set the width.
+    width_line: u64,
+    is_ragged: bool,
+    sums_floats: bool,
+    /// The most cells that the memory budget holds.
+    affordable: usize,
+}
+
+impl Rows {
+    pub fn new(reader: &Reader, spelling: Spelling, size: Option<Size>) -> Self {
+        let is_ragged = reader.rules.is_ragged();
+        Self {
+            spelling,
+            block: Block::new(false),
+            sealed: None,
+            lines: Lines::default(),
+            count: 0,
+            size,
+            width: size.and_then(|size| size.cols).filter(|_| !is_ragged),
+            width_line: size.map_or(0, |size| size.line),
+            is_ragged,
+            sums_floats: reader.sum.is_some(),
+            affordable: reader.memory / CELL_BYTES,
+        }
+    }
+
+    /// How many cells the row being read has so far.
+    #[inline]
+    pub fn col(&self) -> usize {
+        self.block.len() - self.block.done
+    }
+
+    /// Whether all the rows that the size line promises have been read.
+    #[inline]
+    pub fn is_full(&self) -> bool {
+        self.size.is_some_and(|size| self.count == size.rows)
+    }
+
+    /// The most cells that the row being read may have.
+    #[inline]
+    pub fn room(&self) -> usize {
+        let stated = self.width.or(self.size.and_then(|size| size.cols));
+        if self.is_full() { 0 } else { stated.unwrap_or(MAX_WIDTH).min(self.most()) }
+    }
+
+    fn most(&self) -> usize {
+        MAX_WIDTH.min(self.affordable)
+    }
+
+    /// Adds any field to the row. The caller puts its place in front of an error.
+    #[inline]
+    pub fn push(&mut self, field: &[u8]) -> Result<()> {
+        let is_float = self.block.is_float();
+        let value = self.spelling.value(field, self.sums_floats || is_float).map_err(invalid)?;
+        if self.col() >= self.room() {
+            return Err(self.no_room(field));
+        }
+        if matches!(value, Value::Float(_)) && !is_float {
+            self.seal();
+        }
+        self.block.push(value);
+        Ok(())
+    }
+
+    /// Adds the tokens of a stretch of `length` bytes, as far as they have common spellings and
+    /// keep an integer block integer. Gives the length of that part, and leaves the rows unchecked.
+    pub fn push_stretch(&mut self, scanner: &mut Scanner, text: &[u8], length: usize) -> usize {
+        if let Some(values) = scanner.integers() {
+            self.block.extend(values.iter().copied(), self.spelling.wall_integer());
+            return length;
+        }
+        let is_float = self.block.is_float();
+        for token in scanner.tokens() {
+            match self.spelling.quick_value(&text[token.start..], token.len()) {
+                Some(Value::Float(_)) if !is_float => return token.start,
+                Some(value) => self.block.push(value),
+                None => return token.start,
+            }
+        }
+        length
+    }
+
+    /// Ends the row, which is on `line` and has some cells.
+    pub fn end(&mut self, line: u64) -> Result<()> {
+        let length = self.col();
+        match self.width {
+            Some(width) if length < width => {
+                let (length, rule) = (count(length, "cell"), self.width_rule(width));
+                return Err(invalid(format!(
+                    "the row ends after {length}, but {rule}; complete it, or pass `--ragged`"
+                )));
+            }
+            Some(_) => {}
+            None if self.is_ragged => {
+                // Padding must not blow a block up far past the cells that it really has.
+                let padded = (self.block.rows + 1).saturating_mul(self.block.widest.max(length));
+                if padded > (4 * self.block.len()).max(1 << 16).min(self.affordable) {
+                    self.seal();
+                }
+            }
+            None => (self.width, self.width_line) = (Some(length), line),
+        }
+        self.accept(length, line);
+        Ok(())
+    }
+
+    /// Makes a row of the next `length` cells, which is known to be a right length.
+    #[inline(always)]
+    pub fn accept(&mut self, length: usize, line: u64) {
+        self.block.end_row(length);
+        self.lines.record(self.count, line);
+        self.count += 1;
+    }
+
+    /// Checks that the input may end here, on `line`.
+    pub fn end_input(&self, line: u64) -> Result<()> {
+        match self.size {
+            Some(size) if self.count < size.rows => {
+                let last = self.count.checked_sub(1).and_then(|row| self.lines.line_of(row));
+                Err(invalid(format!(
+                    "line {}: the input ends after {}, but the size on line {} is {}; \
+                     add the rest, or correct the size",
+                    last.unwrap_or(line),
+                    count(self.count, "row"),
+                    size.line,
+                    count(size.rows, "row"),
+                )))
+            }
+            _ if self.count == 0 => Err(no_numbers(line)),
+            _ => Ok(()),
+        }
+    }
+
+    fn seal(&mut self) {
+        if self.block.rows > 0 {
+            self.sealed = Some(self.block.take_rows());
+        }
+    }
+
+    fn width_rule(&self, width: usize) -> String {
+        match self.size {
+            Some(Size { line, cols: Some(_), .. }) => {
+                format!("the size on line {line} is {}", count(width, "column"))
+            }
+            _ => format!("the first row, on line {}, has {width}", self.width_line),
+        }
+    }
+
+    #[cold]
+    fn no_room(&self, field: &[u8]) -> Error {
+        let (field, room) = (quote(field), self.room());
+        match self.size {
+            Some(size) if self.is_full() => invalid(format!(
+                "{field} starts one row too many, as the size on line {} is {}; \
+                 remove the row, or correct the size",
+                size.line,
+                count(size.rows, "row"),
+            )),
+            _ if room < self.most() => {
+                let is_stated = self.size.is_some_and(|size| size.cols.is_some());
+                let remedy = if is_stated { "correct the size" } else { "pass `--ragged`" };
+                let rule = self.width_rule(room);
+                invalid(format!("{field} is one cell too many, as {rule}; remove it, or {remedy}"))
+            }
+            _ if room == MAX_WIDTH => invalid(format!(
+                "a row may have at most {MAX_WIDTH} cells; check the line ends, or save it as .npy"
+            )),
+            _ => Error::new(
+                ErrorKind::Memory,
+                format!(
+                    "the row does not fit in the memory budget, at {CELL_BYTES} bytes a cell; \
+                     raise it (`--memory {}M` or more)",
+                    (4 * CELL_BYTES * room).div_ceil(1 << 20).max(1)
+                ),
+            ),
+        }
+    }
+}
+
+pub(super) fn no_numbers(line: u64) -> Error {
+    invalid(format!(
+        "line {line}: the input ends with no row of numbers; give a grid, a row a line"
+    ))
+}
+
+fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

@@ -1,0 +1,235 @@
+//! What a field means: a number, a wall, or a mistake.
+
+use std::borrow::Cow;
+
+use pathsweep::{Blocked, Goal, Number};
+
+use super::fields::{SPACE, unquote};
+use crate::Reader;
+use crate::scan::number;
+use crate::window::quote;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Value {
+    Int(i64),
+    Float(f64),
+    Wall,
+}
+
+/// A number as it is written, `inf` and `nan` included.
+#[derive(Clone, Copy)]
+pub(super) struct Literal {
+    pub number: Number,
+    /// Its decimal point or comma.
+    pub mark: Option<u8>,
+    /// Whether it is an integer past 64 bits.
+    is_huge: bool,
+    /// Whether it is finite, but past the range of `f64`.
+    overflows: bool,
+}
+
+impl Literal {
+    pub fn parse(field: &[u8]) -> Option<Self> {
+        let mut text = Cow::Borrowed(str::from_utf8(field).ok()?);
+        if !text.is_ascii() {
+            text = text.chars().map(to_ascii).collect();
+        }
+        if let Ok(value) = text.parse() {
+            let number = Number::Int(value);
+            return Some(Self { number, mark: None, is_huge: false, overflows: false });
+        }
+        let mut mark = text.contains('.').then_some(b'.');
+        if let Some((before, after)) = text.split_once(',') {
+            let is_digit = |c: char| c.is_ascii_digit();
+            if !(before.ends_with(is_digit) && after.starts_with(is_digit)) {
+                return None;
+            }
+            (text, mark) = (format!("{before}.{after}").into(), Some(b','));
+        }
+        let value: f64 = text.parse().ok()?;
+        let is_huge = text.bytes().skip(1).all(|byte| byte.is_ascii_digit()) && mark.is_none();
+        let overflows = value.is_infinite() && text.bytes().any(|byte| byte.is_ascii_digit());
+        Some(Self { number: Number::Float(value), mark, is_huge, overflows })
+    }
+}
+
+/// Typographic minus signs and full-width forms, as their plain twins.
+fn to_ascii(c: char) -> char {
+    match c {
+        '\u{2212}' | '\u{2013}' => '-',
+        '\u{ff0b}' | '\u{ff0d}' | '\u{ff0e}' | '\u{ff10}'..='\u{ff19}' => {
+            char::from((u32::from(c) - 0xfee0) as u8)
+        }
+        _ => c,
+    }
+}
+
+/// Whether the field reads as a number with separators between its thousands, like `1,234`,
+/// `1.234,5` or `12 345`.
+pub(super) fn has_thousands(field: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(field);
+    let text = text.trim_start_matches(['-', '+', '\u{2212}']);
+    let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+    let Some(separator) = text.chars().find(|c| !c.is_ascii_digit()) else { return false };
+    let point = |c| c != separator && (c == '.' || c == ',');
+    let (whole, fraction) = text.split_once(point).unwrap_or((text, "0"));
+    let mut groups = whole.split(separator);
+    ",.' \u{a0}\u{2009}\u{202f}".contains(separator)
+        && is_digits(fraction)
+        && groups.next().is_some_and(|lead| is_digits(lead) && lead.len() <= 3 && lead >= "1")
+        && groups.all(|group| is_digits(group) && group.len() == 3)
+}
+
+/// How one file spells its cells.
+pub(super) struct Spelling {
+    goal: Goal,
+    wall_number: Option<Number>,
+    wall_token: Option<Vec<u8>>,
+    /// The decimal mark, once one has been seen. A file has only one.
+    pub point: Option<u8>,
+    /// Whether `1,234` is a decimal, even before a plainer one has been seen.
+    pub expects_commas: bool,
+}
+
+impl Spelling {
+    pub fn new(reader: &Reader) -> Self {
+        let (wall_number, wall_token) = match reader.rules.blocked() {
+            Some(Blocked::Number(number)) => (Some(*number), None),
+            Some(token) => (None, Some(token.to_string().into_bytes())),
+            None => (None, None),
+        };
+        let goal = reader.rules.goal();
+        Self { goal, wall_number, wall_token, point: None, expects_commas: false }
+    }
+
+    pub fn wall_token(&self) -> Option<&[u8]> {
+        self.wall_token.as_deref()
+    }
+
+    pub fn empty_is_wall(&self) -> bool {
+        self.wall_token() == Some(b"")
+    }
+
+    /// The `blocked` number, if it is a whole one.
+    pub fn wall_integer(&self) -> Option<i64> {
+        self.wall_number.and_then(Number::to_i64)
+    }
+
+    /// Whether a field is a cell rather than a word, even if it is one that will be refused.
+    pub fn is_cell(&self, field: &[u8]) -> bool {
+        let field = unquote(field);
+        !field.is_empty()
+            && (self.wall_token() == Some(field)
+                || Literal::parse(field).is_some()
+                || has_thousands(field))
+    }
+
+    #[inline(always)]
+    fn is_blocked(&self, number: Number) -> bool {
+        self.wall_number.is_some_and(|wall| match (wall, number) {
+            (_, Number::Int(value)) => wall.to_i64() == Some(value),
+            (_, Number::Float(value)) => {
+                value == wall.to_f64() || value.is_nan() && wall.to_f64().is_nan()
+            }
+        })
+    }
+
+    /// `None` for NaN and the wrong infinity.
+    #[inline(always)]
+    fn value_of(&self, number: Number) -> Option<Value> {
+        match number {
+            _ if self.is_blocked(number) => Some(Value::Wall),
+            Number::Int(value) => Some(Value::Int(value)),
+            Number::Float(value) if value.is_finite() => Some(Value::Float(value)),
+            Number::Float(f64::INFINITY) if self.goal != Goal::Max => Some(Value::Wall),
+            Number::Float(f64::NEG_INFINITY) if self.goal != Goal::Min => Some(Value::Wall),
+            Number::Float(_) => None,
+        }
+    }
+
+    /// The value of the first `length` bytes of `text`, if they have a common spelling. It agrees
+    /// with [`value`](Self::value) wherever it gives one.
+    #[inline(always)]
+    pub fn quick_value(&self, text: &[u8], length: usize) -> Option<Value> {
+        if let Some(value) = self.point.and_then(|point| number::decimal(text, length, point)) {
+            self.value_of(Number::Float(value))
+        } else if let Some(value) = number::integer(text, length) {
+            self.value_of(Number::Int(value))
+        } else if self.wall_token() == Some(&text[..length]) {
+            Some(Value::Wall)
+        } else {
+            self.value_of(Number::Float(self.long_float(&text[..length])?))
+        }
+    }
+
+    fn long_float(&self, token: &[u8]) -> Option<f64> {
+        let at = token.iter().position(|byte| !matches!(byte, b'0'..=b'9' | b'-' | b'+'))?;
+        let value: f64 = match token[at] {
+            b'.' | b',' if self.point != Some(token[at]) => return None,
+            b',' => {
+                let mut copy = [0; 32];
+                let copy = copy.get_mut(..token.len())?;
+                copy.copy_from_slice(token);
+                copy[at] = b'.';
+                let around = token.get(at.checked_sub(1)?..at + 2)?;
+                let is_between_digits = around[0].is_ascii_digit() && around[2].is_ascii_digit();
+                fast_float2::parse(copy).ok().filter(|_| is_between_digits)?
+            }
+            _ => fast_float2::parse(token).ok()?,
+        };
+        (value.is_finite() || token[at].eq_ignore_ascii_case(&b'i') || value.is_nan())
+            .then_some(value)
+    }
+
+    /// The value of any field, or what is wrong with it and what to do.
+    pub fn value(&mut self, field: &[u8], sums_floats: bool) -> Result<Value, String> {
+        let text = unquote(field);
+        if self.wall_token() == Some(text) {
+            return Ok(Value::Wall);
+        }
+        let Some(literal) = Literal::parse(text) else { return Err(not_a_number(text)) };
+        let fault = match (self.value_of(literal.number), literal.mark) {
+            _ if literal.overflows => "is too large for a 64-bit float; scale the grid down",
+            (Some(Value::Float(_)), None) if literal.is_huge && !sums_floats => {
+                "does not fit in 64 bits; pass `--sum f64` to round it"
+            }
+            (Some(Value::Float(_)), Some(b','))
+                if self.point != Some(b',') && !self.expects_commas && has_thousands(text) =>
+            {
+                "may have a thousands separator; remove it, or write decimals with a point"
+            }
+            (Some(Value::Float(_)), Some(mark)) if *self.point.get_or_insert(mark) != mark => {
+                "mixes decimal points with decimal commas; use one, and no thousands separators"
+            }
+            (Some(value), _) => return Ok(value),
+            (None, _) if literal.number.to_f64().is_nan() => {
+                "is not a number; correct it, or pass `--blocked nan` to make it a wall"
+            }
+            (None, _) if self.goal == Goal::Min => {
+                "would beat every path; the wall is `inf` here, or pass `--blocked=-inf`"
+            }
+            (None, _) => "would beat every path; the wall is `-inf` here, or pass `--blocked inf`",
+        };
+        Err(format!("{} {fault}", quote(text)))
+    }
+}
+
+fn not_a_number(text: &[u8]) -> String {
+    let separator = text.iter().find(|byte| b",;\t |".contains(byte));
+    let pieces_are_numbers = |&separator: &u8| {
+        let mut pieces = text.split(|&byte| byte == separator).filter(|piece| !piece.is_empty());
+        pieces.all(|piece| Literal::parse(piece.trim_ascii()).is_some())
+    };
+    let fault = match text {
+        [] => return "the cell is empty; fill it, or pass `--blocked ''` to make it a wall".into(),
+        b"..." | b"\xe2\x80\xa6" => "stands for cells that were left out; save the whole array",
+        [b'"', rest @ ..] if !rest.contains(&b'"') => "has no closing quote; add it",
+        _ if has_thousands(text) => "has thousands separators; remove them",
+        _ if separator.is_some_and(pieces_are_numbers) => match separator {
+            Some(&SPACE | b'\t') => "is not one number; to split at blanks, pass `--delimiter ' '`",
+            _ => "is not one number; use one separator throughout, or name it with `--delimiter`",
+        },
+        _ => "is not a number; correct it, or name it with `--blocked` if it is a wall",
+    };
+    format!("{} {fault}", quote(text))
+}

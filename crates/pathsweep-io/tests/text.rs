@@ -1,0 +1,271 @@
+//! What each way of writing a grid reads as, and what each mistake is told.
+
+use std::io::Cursor;
+
+use pathsweep::{Blocked, Goal, Result, RowSource, Rules, Sum};
+use pathsweep_io::{Format, Header, Reader};
+
+fn plain() -> Reader {
+    Reader::new(&Rules::default())
+}
+
+fn walled(wall: &str) -> Reader {
+    Reader::new(&Rules::builder().blocked(wall.parse::<Blocked>().unwrap()).build().unwrap())
+}
+
+fn ragged() -> Reader {
+    Reader::new(&Rules::builder().ragged(true).build().unwrap())
+}
+
+/// The grid as `1 2/3 #`, and the notes.
+fn read(reader: &Reader, text: &[u8]) -> Result<(String, String)> {
+    let mut file = reader.read_from(Cursor::new(text.to_vec()), "in")?;
+    let mut rows = Vec::new();
+    while let Some(block) = file.read(100)? {
+        for row in 0..block.shape().0 {
+            let cell = |col| block.get(row, col).map_or("#".into(), |cell| cell.to_string());
+            rows.push((0..block.shape().1).map(cell).collect::<Vec<_>>().join(" "));
+        }
+    }
+    Ok((rows.join("/"), file.notes().join("\n")))
+}
+
+/// An empty `note` means that there must be none.
+#[track_caller]
+fn reads(reader: &Reader, text: impl AsRef<[u8]>, grid: &str, note: &str) {
+    let shown = String::from_utf8_lossy(text.as_ref());
+    let read = read(reader, text.as_ref()).unwrap_or_else(|error| panic!("{shown:?}: {error}"));
+    assert_eq!(read.0, grid, "{shown:?}");
+    assert!(read.1.contains(note) && read.1.is_empty() == note.is_empty(), "{shown:?}: {read:?}");
+}
+
+#[track_caller]
+fn fails(reader: &Reader, text: impl AsRef<[u8]>, place: &str, advice: &str) {
+    let shown = String::from_utf8_lossy(text.as_ref());
+    let error = read(reader, text.as_ref()).expect_err(&shown).to_string();
+    assert!(
+        error.starts_with(&format!("in: {place}")) && error.contains(advice),
+        "{shown:?}: {error}"
+    );
+}
+
+#[test]
+fn the_same_grid_in_many_styles() {
+    for text in [
+        "5 -8 7\n4 9 6\n",
+        "5,-8,7\r\n4,9,6",
+        "5\t-8\t7\r4\t9\t6\r",
+        "5\t-8\t7\n4 9  6\n",
+        "5;-8;7;\n4;9;6;\n;;;\n",
+        " 5 , -8 , 7 ,\n\n  \n4, 9, 6\n",
+        "5|-8|7\n4|9|6\n",
+        "\"5\",\"-8\",\"7\"\n\"\",\"\"\n\"4\", \"9\",\" 6 \"\n",
+        "\u{feff}+5\u{a0}\u{2212}8\u{a0}07\n\u{ff14}\u{3000}9\u{202f}6\n\u{1a}",
+        "Fuel map 2024\n\na,b,c\nkg,,m\n5,-8,7\n4,9,6\n",
+        "Run 12\n5\t-8\t7\n4\t9\t6\n",
+        "sep=;\n\"a;x\";\"b\nc\";d\n5;-8;7\n4;9;6\n",
+        "[costs]\n# 2 rows, 3 columns\n#\n5 -8 7\n4 9 6\n",
+        "2 3\n5 -8 7\n4 9 6\n",
+        "2\n5 -8 7\n4 9 6\n",
+        "2 3\n5,-8,7\n4,9,6\n",
+        "2,3,\n5,-8,7\n4,9,6\n",
+        "[[5,-8,7],[4,9,6]]",
+        "[\n  [\n    5,\n    -8,\n    7\n  ],\n  [4, 9, 6,],\n]\n",
+        "[[ 5 -8\n   7]\n [ 4  9\n   6]]",
+        "array([[ 5, -8,  7],\n       [ 4,  9,  6]],\n      dtype=int32)\n",
+        "grid = [['5', '-8', '7'], [\"4\", \"9\", \"6\"]];",
+        "[5, -8, 7]\n[4, 9, 6]\n",
+        "[5 -8 7; 4 9 6]",
+    ] {
+        reads(&plain(), text, "5 -8 7/4 9 6", "");
+    }
+}
+
+#[test]
+fn encodings() {
+    reads(&plain(), b"\xbf\xac\xb7\xe1,caf\xe9\n5,8\n4,9\n", "5 8/4 9", "");
+    reads(&plain(), b"5\xa08\n4\xa09\n", "5 8/4 9", "");
+    reads(&plain(), "voil\u{e0} 5 8\nl\u{e0} 4 9\n", "5 8/4 9", "labels");
+    // The padding puts a surrogate pair on each side of the end of a chunk.
+    for start in ["\u{feff}", "\u{feff}a", "ab"] {
+        let text = format!("{start}{}\r\n5\t\u{2212}8\r\n4\t9\r\n", "t\u{1f600}".repeat(12_000));
+        for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+            let text: Vec<u8> = text.encode_utf16().flat_map(bytes).collect();
+            reads(&plain(), &text, "5 -8/4 9", "");
+            fails(&plain(), &text[..text.len() - 1], "", "cut off");
+        }
+    }
+    fails(&plain(), b"\x01\x02\0\x03", "line 1", "not text");
+}
+
+#[test]
+fn decimals() {
+    reads(&plain(), "1e-3 .5 5. -2.5E+1", "0.001 0.5 5.0 -25.0", "");
+    reads(&plain(), "5 6\n7 8\n9 0.5\n1 2\n", "5 6/7 8/9.0 0.5/1.0 2.0", "");
+    for text in
+        ["1,5;2\n3;1,250\n", "1,5\t2\n3\t1,250\n", "\"1,5\",2\n3,\"1,250\"", "1.5;2\n3;1.25"]
+    {
+        reads(&plain(), text, "1.5 2.0/3.0 1.25", "");
+    }
+    reads(&plain(), "1,5 2\n3 1,25\n", "1.5 2.0/3.0 1.25", "decimal");
+    reads(&plain(), "1,250;2\n", "1.25 2.0", "");
+    fails(&plain(), "1,250\t2\n3\t4\n", "line 1, column 1", "thousands");
+    fails(&plain(), "\"1,250\",2\n3,4\n", "line 1, column 1", "thousands");
+    fails(&plain(), "1,250 2,500\n3,750 4,000\n", "line 1, column 1", "thousands");
+    fails(&plain(), "1 250\t2\n3 750\t4\n", "line 1, column 1", "thousands");
+    fails(&plain(), "2,5;1\n3;1.250\n", "line 2, column 2", "thousands");
+    fails(&plain(), "1 1e999", "line 1, column 2", "too large");
+}
+
+#[test]
+fn integers_are_exact_or_refused() {
+    let extremes = "9223372036854775807 -9223372036854775808 9007199254740993";
+    reads(&plain(), extremes, extremes, "");
+    fails(&plain(), "1 2 3\n4 9223372036854775808 6", "line 2, column 2", "--sum f64");
+    reads(&plain().sum(Sum::F64), "1 100000000000000000000", "1.0 1e20", "");
+    reads(&plain(), "0.5 100000000000000000000", "0.5 1e20", "");
+}
+
+#[test]
+fn walls_keep_a_grid_whole() {
+    let goal = |goal| Reader::new(&Rules::builder().goal(goal).build().unwrap());
+    reads(&plain(), "inf 1\n2 Infinity", "# 1/2 #", "");
+    reads(&goal(Goal::Both), "inf -inf 1", "# # 1", "");
+    reads(&walled("#"), "# 1 5\n# 5 1\n", "# 1 5/# 5 1", "");
+    reads(&walled("|"), "| | |\n1 | 1\n", "# # #/1 # 1", "");
+    reads(&walled("nan"), "NaN,nan\n1,2", "# #/1 2", "");
+    reads(&walled("-9999"), "1 -9999 -9999.0", "1 # #", "");
+    reads(&walled("null"), "[[null,1],[2,null]]", "# 1/2 #", "");
+    reads(&walled(""), ",5,\n4,,6\n7,,\n", "# 5 #/4 # 6/7 # #", "");
+    reads(&walled(""), "5,6,\n,8,\n", "5 6/# 8", "separator");
+    reads(&walled(""), ",0,1\n0,,5\n1,6,\n", "# 5/6 #", "labels");
+    fails(&plain(), "1 2 3\n4 -inf 6", "line 2, column 2", "--blocked=-inf");
+    fails(&goal(Goal::Max), "1 inf", "line 1, column 2", "--blocked inf");
+    fails(&plain(), "nan nan\n1 2", "line 1, column 1", "--blocked nan");
+    for text in ["1,2,3\n4,,6", "1\t2\t3\n4\t\t6", "1,2,3\n4,5,\n", "1,2,3\n,5,6"] {
+        fails(&plain(), text, "line 2, column", "--blocked ''");
+    }
+}
+
+#[test]
+fn labels_are_skipped_with_a_note() {
+    for text in [
+        ",0,1\n0,5,8\n1,4,9\n",
+        "\ta\tb\n10\t5\t8\n20\t4\t9\n",
+        "\"\",\"V1\",\"V2\"\n\"1\",5,8\n\"2\",4,9\n",
+        "\"V1\" \"V2\"\n\"1\" 5 8\n\"2\" 4 9\n",
+        "   0  1\n0  5  8\n1  4  9\n",
+        "   a  b\n0  5  8\n1  4  9\n",
+        "Site 1\t5\t8\nSite 2\t4\t9\n",
+        "day,a,b\n2024-01-01 12:00,5,8\n\"x, y\",4,9\n",
+        ",5,8\n,4,9\n",
+    ] {
+        reads(&plain(), text, "5 8/4 9", "labels");
+    }
+    reads(&plain(), "Fuel map\n1 5 8\n2 4 9\n", "1 5 8/2 4 9", "");
+    reads(&plain(), "id,a\n1,5\n2,4\n3,9\n", "1 5/2 4/3 9", "counts the rows");
+    let late = format!("{}7 1 2\n", "a 1 2\n".repeat(50));
+    fails(&plain(), late, "line 51, column 1", "label");
+}
+
+#[test]
+fn a_doubtful_first_line_is_data_with_a_note() {
+    reads(&plain(), "1 2\n3 4\n", "1 2/3 4", "--header size");
+    reads(&plain(), "2\n3\n4\n", "2/3/4", "--header size");
+    reads(&plain(), "1 2\n3 4\n5 6\n", "1 2/3 4/5 6", "");
+    reads(&plain(), "0,1,2\n5,5,5\n", "0 1 2/5 5 5", "--header names");
+    reads(&plain(), "a,b,c\n0,1,2\n5,5,5\n", "0 1 2/5 5 5", "");
+    reads(&plain(), "NA NA\n5 6\n", "5 6", "--header none");
+    reads(&plain(), "# 1 #\n5 6 7\n", "5 6 7", "--blocked");
+    reads(&plain(), "[1 2\n 3 4]", "1 2 3 4", "one row");
+    reads(&ragged(), "2\n7\n3 8\n", "2 #/7 #/3 8", "--header size");
+    reads(&ragged(), "7\n3 8\n1\n", "7 #/3 8/1 #", "");
+}
+
+#[test]
+fn the_header_can_be_stated() {
+    reads(&plain().header(Header::Size), "1 2\n3 4\n", "3 4", "");
+    reads(&ragged().header(Header::Size), "2\n7\n3 8\n", "7 #/3 8", "");
+    reads(&plain().header(Header::None), "1 2\n3 4\n", "1 2/3 4", "");
+    for text in ["7,8\n3,4\n", "Title\n0,1\n3,4\n", "a,b\n3,4\n", "Run 7 of 9\n3 4\n"] {
+        reads(&plain().header(Header::Names), text, "3 4", "");
+    }
+    reads(&plain().header(Header::Names), "a,b\n0,1\n3,4\n", "0 1/3 4", "");
+    reads(&plain().delimiter(':'), "5:6\n7:8", "5 6/7 8", "");
+    reads(&plain().delimiter(' '), "5\t\t6\n7\t8", "5 6/7 8", "");
+    fails(&plain().header(Header::None), "a b\n1 2\n", "line 1, column 1", "\"a\"");
+    fails(&plain().header(Header::Size), "1 2 3\n", "line 1", "not a size");
+    fails(&plain().delimiter('-'), "1-2\n", "", "delimiter");
+}
+
+#[test]
+fn rows_of_digits() {
+    let digits = plain().format(Format::Digits);
+    for text in ["031\r\n151 \n", "2 3\n031\n151", "2\n031\n151", "Level 1\n031\n151"] {
+        reads(&digits, text, "0 3 1/1 5 1", "");
+    }
+    reads(&walled("#").format(Format::Digits), "###\n1#1\n", "# # #/1 # 1", "");
+    reads(&walled("0").format(Format::Digits), "101\n110\n", "1 # 1/1 1 #", "");
+    reads(&plain(), "1319\n1519\n", "1319/1519", "--format digits");
+    fails(&plain(), "2 4\n1319\n1519\n", "line 2", "--format digits");
+    fails(&plain(), "1".repeat(30), "line 1", "--format digits");
+    fails(&digits, "131\n1x1\n", "line 2, column 2", "\"x\"");
+    fails(&digits, "131\n131\n1311\n", "line 3, column 4", "too many");
+    fails(&digits, "1 3 1\n", "line 1, column 2", "blank");
+}
+
+#[test]
+fn mistakes_name_their_place() {
+    for (text, place, advice) in [
+        ("", "line 1", "no row"),
+        ("a,b\n", "line 1", "no row"),
+        ("1 2 3\n4 5 6\r\n\r\n7 8\n", "line 4, column 3", "--ragged"),
+        ("1 2 3\n4 5 6 7\n", "line 2, column 4", "\"7\""),
+        ("1 2 3\n4 five 6\n", "line 2, column 2", "\"five\""),
+        ("1 2o 3\n4 5 6\n", "line 1, column 2", "\"2o\""),
+        ("1,2o,3\n", "line 1, column 2", "\"2o\""),
+        ("x 2 3\n4 5 6\n", "line 1, column 1", "\"x\""),
+        ("Run 7\n1 2\n3 4\n", "line 1, column 1", "--header names"),
+        ("1 2 3\n4,5,6\n7,8,9\n", "line 1, column 1", "--delimiter"),
+        ("1,2\n3,4\n5\n", "line 3", "--ragged"),
+        ("1 1 1\n# 1 1\n", "line 2, column 1", "--blocked"),
+        ("1,2\n3,\"4\n", "line 2, column 2", "closing quote"),
+        ("3 3\n1 2 3\n4 5 6\n\n", "line 3", "size on line 1"),
+        ("1 3\n1 2 3\n4 5 6\n", "line 3", "one row too many"),
+        ("2 4\n1 2 3\n4 5 6\n", "line 2", "4 columns"),
+        ("99999999999999999999999 3\n1 2 3\n", "line 2", "size on line 1"),
+        ("1 99999999999\n1 2 3\n", "line 2", "size on line 1"),
+        ("[[1,2],\n[3,4]", "line 2", "cut off"),
+        ("[[1,2],[3]]", "line 1, column 2 of array 2", "--ragged"),
+        ("[[1 2 ... 8]]", "line 1, column 3", "left out"),
+        ("[[1 2]\n ...\n [3 4]]", "line 2", "left out"),
+        ("[[[1,2]]]", "line 1", "two dimensions"),
+        ("[[1,2]]\n[[3,4]]", "line 2", "second grid"),
+        ("[[1,2],3]", "line 1", "outside"),
+        ("[[1,2]] 3", "line 1", "outside"),
+        ("[[1,,2]]", "line 1", "no cell"),
+        ("[[1,5 2,5]]", "line 1", "no comma"),
+        ("[[1],[]]", "line 1", "no cells"),
+        ("[]", "line 1", "no "),
+        ("{\"grid\": [[1]]}", "line 1", "object"),
+    ] {
+        fails(&plain(), text, place, advice);
+    }
+}
+
+#[test]
+fn a_size_line_gives_the_shape_unless_it_is_absurd() {
+    let shape = |text: &'static str| plain().read_from(text.as_bytes(), "in").unwrap().shape();
+    assert_eq!(shape("2 3\n1 2 3\n4 5 6\n"), Some((2, 3)));
+    assert_eq!(shape("2\n1 2 3\n4 5 6\n"), Some((2, 3)));
+    assert_eq!(shape("1 2 3\n4 5 6\n"), None);
+    assert_eq!(shape("2000000000 3\n1 2 3\n4 5 6\n"), None);
+}
+
+#[test]
+fn a_cell_is_located_by_its_line() {
+    let mut file = plain().read_from(&b"title\n1 2 3\n\n4 5 6\r\n7 8 9"[..], "in").unwrap();
+    file.read(10).unwrap();
+    let places = [0, 1, 2].map(|row| file.locate((row, 0)).unwrap());
+    assert_eq!(places, ["in: line 2", "in: line 4", "in: line 5"]);
+}
