@@ -2,6 +2,8 @@
 //!
 //! This library is internal: it lets the program and the Python package install the same command.
 
+mod completions;
+mod generate;
 mod judge;
 mod options;
 mod output;
@@ -10,6 +12,7 @@ mod problems;
 mod progress;
 mod rules;
 mod solve;
+mod stress;
 mod verify;
 
 use std::ffi::OsString;
@@ -46,6 +49,12 @@ enum Command {
     Problems(problems::Args),
     /// Read a contest's input, and print its exact output
     Judge(judge::Args),
+    /// Write valid inputs for a problem, in shapes that expose bugs
+    Generate(generate::Args),
+    /// Find a small input that breaks your program for a problem
+    Stress(stress::Args),
+    /// Print a completion script for a shell
+    Completions(completions::Args),
 }
 
 /// How a subcommand that ran to its end came out.
@@ -63,6 +72,9 @@ impl Command {
             Self::Verify(args) => args.run(),
             Self::Problems(args) => args.run(),
             Self::Judge(args) => args.run(),
+            Self::Generate(args) => args.run(),
+            Self::Stress(args) => args.run(),
+            Self::Completions(args) => args.run(),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! How to read a grid and how to solve it: the flags that subcommands share.
 
+use std::cell::Cell;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
@@ -66,6 +67,10 @@ pub struct Options {
     /// The member of an .npz archive
     #[arg(long, value_name = "NAME", help_heading = "How to read")]
     key: Option<String>,
+
+    /// How many notes have been printed, so that a grid that is opened twice gives them once.
+    #[arg(skip)]
+    noted: Cell<usize>,
 }
 
 fn delimiter(text: &str) -> Result<char, &'static str> {
@@ -112,7 +117,8 @@ impl Options {
         let bar = Bar::new(grid.gauge());
         let outcome = work(self.solver(rules).watch(&|progress| bar.show(progress)), grid);
         drop(bar);
-        grid.notes().iter().for_each(note);
+        grid.notes().iter().skip(self.noted.get()).for_each(note);
+        self.noted.set(self.noted.get().max(grid.notes().len()));
         outcome
     }
 }

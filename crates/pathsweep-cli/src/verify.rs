@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
 
-use pathsweep::{Goal, Number, Result, Verdict};
+use pathsweep::{Error, ErrorKind, Goal, Number, Result, Verdict};
 use pathsweep_judge::{cannot, invalid, text};
 
 use crate::Answer;
@@ -42,34 +42,57 @@ impl Args {
             return Err(invalid("FILE and PATHFILE cannot both be standard input; name a file"));
         }
         let claims = claims(path_file, rules.goal())?;
-        let is_pipe = !file.is_some_and(Path::is_file);
-        let copy = (is_pipe && claims.len() > 1).then(|| spool(file)).transpose()?;
-        let mut answer = Answer::Done;
-        for claim in &claims {
+        // Each of two paths needs a pass over the grid.
+        let needs_copy = rules.goal() == Goal::Both && !file.is_some_and(Path::is_file);
+        let copy = needs_copy.then(|| spool(file)).transpose()?;
+        let verify = |goal: Option<Goal>, cells: &[(usize, usize)]| {
             let mut grid = match &copy {
                 Some((copy, name)) => {
                     self.options.reader(&rules).read_from(rewound(copy)?, name)?
                 }
                 None => self.options.open(&rules, file)?,
             };
-            let mut verdicts = (self.options)
-                .run(&rules, &mut grid, |solver, grid| solver.verify(grid, &claim.cells))
-                .map_err(|error| match claim.goal {
-                    Some(goal) if claims.len() > 1 => error.within(goal),
-                    _ => error,
-                })?;
-            verdicts.retain(|verdict| claim.goal.is_none_or(|goal| goal == verdict.goal));
-            print_text(&verdicts.iter().map(|v| describe(v, rules.goal())).collect::<String>())?;
-            if let Some(score) = claim.score.filter(|&score| !earns(&verdicts, score)) {
+            let mut verdicts =
+                self.options.run(&rules, &mut grid, |solver, grid| solver.verify(grid, cells))?;
+            verdicts.retain(|verdict| goal.is_none_or(|goal| goal == verdict.goal));
+            Ok(verdicts)
+        };
+        let mut answer = Answer::Done;
+        for Claim { goal, score, cells } in claims {
+            let paths = match (verify(goal, &cells), goal, rules.goal()) {
+                (Err(error), None, Goal::Both) => as_two_paths(&cells, error, verify)?.into(),
+                (Err(error), Some(goal), Goal::Both) => return Err(error.within(goal)),
+                (verdicts, ..) => vec![verdicts?],
+            };
+            let lines = paths.iter().flatten().map(|verdict| describe(verdict, rules.goal()));
+            print_text(&lines.collect::<String>())?;
+            if let Some(score) = score.filter(|&score| !earns(&paths[0], score)) {
                 note(format_args!("the file says {score}, which is not this path's score"));
             }
             // Under `both`, a path that names no goal need only be the best for one.
-            if !verdicts.iter().any(|verdict| verdict.is_best) {
+            if !paths.iter().all(|verdicts| verdicts.iter().any(|verdict| verdict.is_best)) {
                 answer = Answer::Negative;
             }
         }
         Ok(answer)
     }
+}
+
+/// Without its score lines, the output of `--goal both` looks like one path that breaks where the
+/// second starts. This gives the verdicts on the two, or else `error`, the fault of the whole.
+fn as_two_paths(
+    cells: &[(usize, usize)],
+    error: Error,
+    verify: impl Fn(Option<Goal>, &[(usize, usize)]) -> Result<Vec<Verdict>>,
+) -> Result<[Vec<Verdict>; 2]> {
+    let fault = error.cell().filter(|_| error.kind() == ErrorKind::IllegalPath);
+    // The first path may have been at that cell too.
+    let mut breaks = (1..cells.len()).filter(|&index| Some(cells[index]) == fault).take(2);
+    let halves = |index| {
+        let (least, greatest) = cells.split_at(index);
+        Some([verify(Some(Goal::Min), least).ok()?, verify(Some(Goal::Max), greatest).ok()?])
+    };
+    breaks.find_map(halves).ok_or(error)
 }
 
 /// A pipe's bytes, in a temporary file that can be read again, and the pipe's name.

@@ -5,14 +5,20 @@
 mod case;
 mod catalogue;
 mod document;
+mod generate;
 mod input;
 pub mod keys;
+mod pair;
 mod problem;
+mod run;
+pub mod stress;
 pub mod text;
 
 pub use case::Case;
 pub use catalogue::catalogue;
+pub use generate::{Size, Test};
 pub use input::{Checks, Input};
+pub use pair::Pair;
 pub use problem::Problem;
 
 use pathsweep::{Error, ErrorKind};

@@ -97,7 +97,7 @@ impl Problem {
 
     /// The right output for `cases`.
     pub fn answer(&self, cases: &[Case]) -> Result<String> {
-        let solver = Solver::new(&self.rules).path(false);
+        let solver = Solver::new(&self.rules).path(false).threads(1);
         let line = |(case, number): (&Case, _)| self.output.line(number, solver.solve(case.grid()));
         cases.iter().zip(1..).map(line).collect()
     }

@@ -1,0 +1,149 @@
+//! `solve` and `verify`, with their flags and rules files.
+#![cfg(unix)]
+
+mod common;
+
+use common::Folder;
+use serde_json::{Value, json};
+
+const GRID: &str = "examples/grid.txt";
+
+#[test]
+fn results_have_their_promised_shapes() {
+    let folder = Folder::new();
+    folder.write("g", "1 2\n4 3\n");
+    assert_eq!(folder.stdout("pathsweep solve g"), "4\n");
+    assert_eq!(folder.stdout("pathsweep solve - --sum f64 < g"), "4.0\n");
+    assert_eq!(folder.stdout("cat g | pathsweep solve --goal both"), "min 4\nmax 6\n");
+    let both = "pathsweep solve g --goal both --path";
+    assert_eq!(folder.stdout(both), "min 4\n0 0\n1 1\nmax 6\n0 1\n1 0\n");
+    let parse = |script: &str| serde_json::from_str::<Value>(&folder.stdout(script)).unwrap();
+    assert_eq!(
+        parse(&format!("{both} --json --engine table")),
+        json!({"rows": 2, "cols": 2, "engine": "table",
+            "min": {"score": 4, "path": [[0, 0], [1, 1]]},
+            "max": {"score": 6, "path": [[0, 1], [1, 0]]}})
+    );
+    assert_eq!(parse("echo 1e300 | pathsweep solve --json")["min"], json!({"score": 1e300}));
+}
+
+#[test]
+fn no_path_is_status_1_and_bad_input_is_2() {
+    let folder = Folder::new();
+    folder.fails("printf '1 2\\ninf inf\\n' | pathsweep solve", 1, &["row 1"]);
+    folder.fails("printf '1 2\\n3 x\\n' | pathsweep solve", 2, &["line 2"]);
+    folder.fails("pathsweep solve", 2, &["standard input"]);
+    folder.fails("pathsweep solve absent.txt", 2, &["absent.txt"]);
+    folder.fails("pathsweep solve --preset zigzg", 2, &["--preset", "\"zigzag\""]);
+    folder.fails("pathsweep solve --band -1", 2, &["--band", "from 0 up"]);
+    folder.fails("pathsweep solve --via top", 2, &["--via", "R,C"]);
+    folder.fails("pathsweep solve --blocked --path", 2, &["--blocked", "missing"]);
+    folder.fails("pathsweep solve --memory lots", 2, &["--memory", "64M"]);
+}
+
+#[test]
+fn a_value_may_start_with_a_minus() {
+    let folder = Folder::new();
+    folder.write("g", "1 -9999\n4 3\n");
+    for (flags, score) in [
+        ("--start 0,0 --end -1,0", "5\n"),
+        ("--blocked -9999", "4\n"),
+        ("--moves -1:0 --start bottom-left --end top", "5\n"),
+        ("--penalties -1,0,1 --start top-left", "3\n"),
+        ("--via -2,0 --via -1,0", "5\n"),
+    ] {
+        assert_eq!(folder.stdout(&format!("pathsweep solve g {flags}")), score, "{flags}");
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let folder = Folder::new();
+    folder.write("g", "1 2\n".repeat(30_000));
+    let outcome = folder.run("(pathsweep solve g --path; echo $? >&2) | head -1");
+    assert_eq!([outcome.stdout, outcome.stderr], ["30000\n", "0\n"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_is_an_error() {
+    Folder::new().fails(&format!("pathsweep solve {GRID} > /dev/full"), 2, &["cannot write"]);
+}
+
+#[test]
+fn flags_beat_a_rules_file_which_beats_the_preset() {
+    let folder = Folder::new();
+    folder.write("r.toml", "preset = 'align'\ngoal = 'min'\nmoves = 'down,right'\n");
+    let solve = |flags| folder.stdout(&format!("pathsweep solve {GRID} --path {flags}"));
+    assert_eq!(solve("--rules r.toml"), solve("--preset dtw --moves down,right"));
+    assert_eq!(solve("--rules r.toml --goal max"), solve("--preset align --moves down,right"));
+    assert_eq!(solve("--rules r.toml --reach 2"), solve("--preset dtw --reach 2"));
+}
+
+#[test]
+fn a_bounds_file_is_found_beside_its_rules_file() {
+    let folder = Folder::new();
+    folder.write("examples/b.txt", "0 0\n".repeat(5)).write("examples/r.toml", "bounds = 'b.txt'");
+    for flags in ["--bounds examples/b.txt", "--rules examples/r.toml"] {
+        assert_eq!(folder.stdout(&format!("pathsweep solve {GRID} {flags}")), "31\n");
+    }
+    let solve = format!("pathsweep solve {GRID} --bounds b");
+    folder.write("b", "0 1 2\n0 1 2\n").fails(&solve, 2, &["two columns"]);
+    folder.write("b", "0\n1\n").fails(&solve, 2, &["two columns"]);
+    folder.write("b", "0 1\n0 -1\n").fails(&solve, 2, &["line 2", "from 0 up"]);
+    folder.write("b", "0 1\n0 1.5\n").fails(&solve, 2, &["line 2", "whole number"]);
+}
+
+#[test]
+fn verify_reads_back_what_solve_prints() {
+    let folder = Folder::new();
+    for (rules, verdict) in [
+        ("", "legal and best: score 7, best 7\n"),
+        (
+            "--goal both",
+            "min: legal and best: score 7, best 7\nmax: legal and best: score 37, best 37\n",
+        ),
+    ] {
+        for shape in ["", "--json"] {
+            folder.stdout(&format!("pathsweep solve {GRID} {rules} --path {shape} > p"));
+            for script in [
+                format!("pathsweep verify {GRID} p {rules}"),
+                format!("pathsweep verify {GRID} - {rules} < p"),
+                format!("cat {GRID} | pathsweep verify - p {rules}"),
+            ] {
+                let outcome = folder.run(&script);
+                assert_eq!((outcome.status, &*outcome.stdout, &*outcome.stderr), (0, verdict, ""));
+            }
+        }
+        let unscored = format!("pathsweep solve {GRID} {rules} --path | grep '^[0-9]* '");
+        assert_eq!(
+            folder.stdout(&format!("{unscored} | pathsweep verify {GRID} - {rules}")),
+            verdict
+        );
+    }
+}
+
+#[test]
+fn verify_says_no_to_a_path_that_is_illegal_or_not_best() {
+    let folder = Folder::new();
+    let verify = format!("pathsweep verify {GRID} p");
+    let outcome = folder.write("p", "7\n0 0\n1 0\n2 0\n3 0\n4 0\n").run(&verify);
+    assert_eq!((outcome.status, &*outcome.stdout), (1, "legal but not best: score 31, best 7\n"));
+    assert!(outcome.stderr.contains("the file says 7"), "{outcome:?}");
+    folder.fails(&format!("{verify} --preset zigzag"), 1, &["max-run"]);
+    folder.write("p", "0 0\n1 zero\n").fails(&verify, 2, &["p: line 2"]);
+    folder.write("p", "max 39\n0 0\n").fails(&verify, 2, &["--goal max"]);
+    folder.fails("pathsweep verify - -", 2, &["both be standard input"]);
+}
+
+#[test]
+fn help_and_completions_know_every_subcommand() {
+    let folder = Folder::new();
+    for name in ["", "solve", "verify", "problems", "judge", "generate", "stress", "completions"] {
+        assert!(folder.stdout(&format!("pathsweep {name} --help")).contains("Examples:"), "{name}");
+    }
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        let script = folder.stdout(&format!("pathsweep completions {shell}"));
+        assert!(script.contains("max-run") && script.contains("time-limit"), "{shell}");
+    }
+}

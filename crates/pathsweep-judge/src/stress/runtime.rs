@@ -1,0 +1,94 @@
+//! Telling an interpreter or a virtual machine from a native program, by the command's name.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+/// What runs a program, from the least demanding to the most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Runtime {
+    Native,
+    Interpreter,
+    /// It lets garbage pile up while the machine has memory to spare.
+    VirtualMachine,
+}
+
+const INTERPRETERS: &str = "python py ruby perl php lua luajit awk gawk mawk tclsh runghc ocaml uv";
+const VIRTUAL_MACHINES: &str =
+    "java kotlin scala groovy clojure dotnet mono node nodejs deno bun pypy julia rscript racket";
+const SHELLS: &str = "sh bash dash zsh ksh fish pwsh powershell";
+const WRAPPERS: &str = "env time timeout nice stdbuf taskset uv poetry conda";
+
+impl Runtime {
+    pub fn of(command: &[OsString]) -> Self {
+        let Some((program, args)) = command.split_first() else { return Self::Native };
+        let args = args.iter().map(|arg| arg.to_string_lossy().into_owned());
+        let rest = args.collect::<Vec<_>>().join(" ");
+        let direct = Self::of_words(&program.to_string_lossy(), &rest);
+        let line = interpreter_line(Path::new(program)).unwrap_or_default();
+        let (first, rest) = line.split_once(' ').unwrap_or((&line, ""));
+        direct.max(Self::of_words(first, rest))
+    }
+
+    fn of_words(program: &str, rest: &str) -> Self {
+        let own = Self::named(program);
+        if is_among(program, SHELLS) || is_among(program, WRAPPERS) {
+            return rest.split_whitespace().map(Self::named).fold(own, Self::max);
+        }
+        own
+    }
+
+    fn named(program: &str) -> Self {
+        if is_among(program, VIRTUAL_MACHINES) {
+            Self::VirtualMachine
+        } else if is_among(program, INTERPRETERS) || is_among(program, SHELLS) {
+            Self::Interpreter
+        } else {
+            Self::Native
+        }
+    }
+}
+
+/// Whether `program` is one of `names`, whatever its folder and its version.
+fn is_among(program: &str, names: &str) -> bool {
+    let name = program.rsplit(['/', '\\']).next().unwrap_or_default().to_lowercase();
+    let name =
+        name.trim_end_matches(".exe").trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+    names.split(' ').any(|known| known == name)
+}
+
+/// What follows a script's `#!`.
+fn interpreter_line(program: &Path) -> Option<String> {
+    let folders = std::env::var_os("PATH").filter(|_| program.components().count() == 1);
+    let path = match folders {
+        Some(folders) => {
+            std::env::split_paths(&folders).map(|f| f.join(program)).find(|p| p.is_file())
+        }
+        None => program.is_file().then(|| program.to_owned()),
+    };
+    let mut head = Vec::new();
+    File::open(path?).ok()?.take(256).read_to_end(&mut head).ok()?;
+    Some(String::from_utf8_lossy(head.strip_prefix(b"#!")?).lines().next()?.trim().to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_runtime_is_known_by_its_name() {
+        for (command, runtime) in [
+            ("./solution python", Runtime::Native),
+            ("env A=1 ./solution", Runtime::Native),
+            ("/opt/python3.12 a.py", Runtime::Interpreter),
+            (r"C:\Tools\Python.exe a.py", Runtime::Interpreter),
+            ("env A=1 python3 a.py", Runtime::Interpreter),
+            ("java -Xss64m Main", Runtime::VirtualMachine),
+            ("sh -c pypy3", Runtime::VirtualMachine),
+        ] {
+            let words: Vec<OsString> = command.split(' ').map(Into::into).collect();
+            assert_eq!(Runtime::of(&words), runtime, "{command}");
+        }
+    }
+}

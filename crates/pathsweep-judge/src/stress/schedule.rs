@@ -1,0 +1,54 @@
+//! Which inputs to try, in what order, and for how long.
+
+use std::time::Duration;
+
+use crate::generate::{Extent, Fill, Recipe, Size};
+use crate::problem::Layout;
+
+/// Some inputs of a kind. A slow program gets the first [`LEAST`](Self::LEAST), and then as many as
+/// fit the budget.
+pub(super) struct Stage {
+    pub recipes: Vec<Recipe>,
+    pub budget: Duration,
+}
+
+impl Stage {
+    pub const LEAST: usize = 3;
+}
+
+/// Small inputs first, since they make the best counter-examples. The very first is the smallest.
+pub(super) fn stages(layout: &Layout, seed: u64) -> [Stage; 4] {
+    // Far apart, so that neighbouring seeds share no inputs.
+    let mut last = seed.rotate_left(20);
+    let mut seed = || {
+        last = last.wrapping_add(1);
+        last
+    };
+    let patterns: Vec<Recipe> = (0..154).map(|_| Recipe::new(Size::Small, seed())).collect();
+    let mut recipe = |(extent, fill)| Recipe { extent, fill, seed: seed() };
+
+    // Most bugs show on plain random grids, so those take every other turn.
+    let extents = [(3, 3), (6, 6), (8, 3), (5, 8), (6, 2)].map(|(r, c)| Extent::Exactly(r, c));
+    let plain = extents.into_iter().cycle().zip([Fill::Uniform, Fill::Digits].into_iter().cycle());
+    let mut small = vec![recipe((Extent::Exactly(1, 1), Fill::Digits))];
+    small.extend(plain.map(&mut recipe).zip(patterns).flat_map(<[Recipe; 2]>::from));
+
+    // Small steps at first, so that exponential time is caught on a grid that can still be read.
+    let longest = *layout.rows.end().max(layout.cols.end());
+    let sides = [10, 12, 16, 20, 24, 32, 48, 64, 128, 256, 1024, 4096, 16_384].into_iter();
+    let growing = sides.filter(|&side| 2 * side <= longest).flat_map(|side| {
+        [(Extent::Exactly(side, side), Fill::Uniform), (Extent::Exactly(side, 1), Fill::Highest)]
+    });
+    let fills = [Fill::Highest, Fill::Uniform, Fill::Lowest];
+    let thin = fills.into_iter().flat_map(|fill| Extent::THIN.map(|extent| (extent, fill)));
+    let others = Fill::ALL.into_iter().filter(|fill| !fills.contains(fill));
+    let full = fills.into_iter().chain(others).map(|fill| (Extent::MAX, fill));
+
+    let stage = |recipes, seconds| Stage { recipes, budget: Duration::from_secs(seconds) };
+    [
+        stage(small, 9),
+        stage(growing.map(&mut recipe).collect(), 4),
+        stage(thin.map(&mut recipe).collect(), 2),
+        stage(full.map(&mut recipe).collect(), 9),
+    ]
+}

@@ -1,0 +1,111 @@
+//! Rules files and problem files: the frozen samples, and what is refused.
+
+use std::path::{Path, PathBuf};
+
+use pathsweep::{Blocked, Goal, Limit, Move, Number, Place, Preset, Rules, Solver};
+use pathsweep_judge::keys::{KEYS, rules_file};
+use pathsweep_judge::{Checks, Input, Problem};
+
+fn frozen(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/version-1").join(name)
+}
+
+/// The message with which `read` refuses a file that holds `text`.
+fn refusal<T: std::fmt::Debug>(text: &str, read: fn(&Path) -> pathsweep::Result<T>) -> String {
+    let file = tempfile::Builder::new().suffix(".toml").tempfile().unwrap();
+    std::fs::write(&file, text).unwrap();
+    read(file.path()).expect_err(text).to_string()
+}
+
+#[test]
+fn rules_files_of_version_1_keep_their_meaning() {
+    let moves = Rules::builder()
+        .preset(Preset::Corner)
+        .goal(Goal::Both)
+        .moves([Move::DOWN, Move::DOWN_RIGHT, Move::RIGHT])
+        .weights([Number::Int(1), Number::Float(2.5), Number::Int(1)])
+        .penalties([0, -1, 3])
+        .start(Place::Cell(0, 1))
+        .end(Place::Cell(-1, -2))
+        .max_run([Limit::Any, Limit::Most(2), Limit::Most(3)])
+        .min_run([1])
+        .no_reverse(true)
+        .wrap(false)
+        .band(1000)
+        .bounds([(0, 1), (1, 2)])
+        .via([(1, 1), (-1, 0)])
+        .skip_start(true)
+        .ragged(true)
+        .blocked(Blocked::Token("#".into()))
+        .transpose(true);
+    assert_eq!(rules_file(&frozen("moves.toml")).unwrap(), moves);
+    let reach = Rules::builder().reach(Limit::Any).shift_penalty(0.5).shift_power(2);
+    let reach = reach.must_shift(true).wrap(true).closed(true).via([(2, 3)]);
+    assert_eq!(rules_file(&frozen("reach.toml")).unwrap(), reach.blocked(f64::NEG_INFINITY));
+}
+
+#[test]
+fn the_frozen_samples_cover_every_key() {
+    let text =
+        ["moves.toml", "reach.toml"].map(|name| std::fs::read_to_string(frozen(name)).unwrap());
+    for key in KEYS {
+        assert!(text.concat().contains(&format!("\n{} = ", key.name)), "{}", key.name);
+    }
+}
+
+#[test]
+fn a_problem_file_of_version_1_keeps_its_meaning() {
+    let problem = Problem::load(frozen("problem.toml")).unwrap();
+    let judge = |text: &str| {
+        Input::new(&problem, Checks::Strict).judge(text.as_bytes(), Solver::DEFAULT_MEMORY)
+    };
+    assert_eq!(judge("2\n3 2\n1,2,3\n4,-1,6\n2 1\n-1,-1\n").unwrap(), "#1 9 5\n#2 none\n");
+    assert!(judge("1\n11 10\n").unwrap_err().to_string().contains("110 cells, over 100"));
+    // A case with no path is still read to its end.
+    assert!(judge("1\n2 2\n-1,-1\n1\n").unwrap_err().to_string().contains("cut off"));
+}
+
+#[test]
+fn a_bad_rules_file_is_refused_with_its_line() {
+    for (text, message) in [
+        ("\nmax_run = 1", "line 2: unknown key \"max_run\" (did you mean \"max-run\"?)"),
+        ("novel = 1\nversion = 2", "line 2: `version`: this file is of version 2"),
+        ("\n\ngoal = max", "line 3: \"goal = max\" is not valid TOML"),
+        ("goal = 'most'", "line 1: `goal`: unknown goal \"most\""),
+        ("wrap = 'yes'", "line 1: `wrap`: write true or false"),
+        ("band = -1", "line 1: `band`: \"-1\" is not a count"),
+        ("blocked = [1, 2]", "line 1: `blocked`: write a number"),
+        ("via = [[1, 2],\n[3]]", "line 2: `via`: \"3\" is not a cell"),
+        ("bounds = [[0, 1],\n[0, -1]]", "line 2: `bounds`: write"),
+    ] {
+        let error = refusal(text, rules_file);
+        assert!(error.contains(message), "{text}: {error}");
+    }
+}
+
+#[test]
+fn a_bad_problem_file_is_refused_with_its_line() {
+    let sound = std::fs::read_to_string(frozen("problem.toml")).unwrap();
+    for (from, to, message) in [
+        ("version = 1\n", "", "`version` is missing"),
+        ("version = 1\n", "version = 7\n", "upgrade pathsweep"),
+        ("goal", "gaol", "line 7: unknown key \"gaol\" (did you mean \"goal\"?)"),
+        ("blocked = -1", "blocked = 'x'", "line 8: `blocked`: write a whole number"),
+        ("blocked = -1", "must-shift = true", "line 6: `rules`: `must-shift` goes with `reach`"),
+        ("\"csv\"", "\"json\"", "line 14: `size-line`: JSON has none"),
+        ("\"counted\"", "\"many\"", "line 12: `cases`: write one of"),
+        ("\"rectangle\"", "\"square\"", "line 16: `cols`: only a rectangle"),
+        ("\"cols\", ", "", "line 14: `size-line`"),
+        ("[\"cols\", \"rows\"]", "[]", "need a `size-line`"),
+        ("[1, 30]", "[0, 30]", "line 15: `rows`: write sizes from 1 up"),
+        ("[0, 9]", "[9, 0]", "line 18: `values`: write the lesser first"),
+        ("values = [0, 9]", "", "`values` is missing"),
+        ("= 100", "= 1", "line 17: `max-cells`"),
+        ("{max}", "{score}", "line 21: `line`: write no field here but"),
+        ("0.5", "-1", "line 25: `seconds`"),
+        ("\"64M\"", "64", "line 26: `memory`"),
+    ] {
+        let error = refusal(&sound.replace(from, to), |path| Problem::load(path));
+        assert!(error.contains(message), "{to}: {error}");
+    }
+}
