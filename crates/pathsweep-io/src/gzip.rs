@@ -4,13 +4,15 @@ use std::io::{self, BufReader, Read};
 
 use flate2::bufread::MultiGzDecoder;
 
+use crate::ahead::Ahead;
 use crate::input::Input;
 
 pub(crate) const MAGIC: &[u8] = b"\x1f\x8b";
 
 /// The bytes that `input` unpacks to.
-pub(crate) fn unpack(input: Input) -> Input {
-    Input::stream(Gzip(MultiGzDecoder::new(BufReader::with_capacity(64 << 10, input))))
+pub(crate) fn unpack(input: Input, threads: usize) -> Input {
+    let decoder = MultiGzDecoder::new(BufReader::with_capacity(64 << 10, input));
+    Input::stream(Ahead::new(Gzip(decoder), threads))
 }
 
 struct Gzip(MultiGzDecoder<BufReader<Input>>);

@@ -13,6 +13,7 @@
 //! # Ok::<(), pathsweep::Error>(())
 //! ```
 
+mod ahead;
 mod file;
 mod format;
 mod gzip;

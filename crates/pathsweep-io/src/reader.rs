@@ -111,7 +111,7 @@ impl Reader {
 
     fn source(&self, mut input: Input) -> Result<Box<dyn Source>> {
         if input.peek(gzip::MAGIC.len())? == gzip::MAGIC {
-            input = gzip::unpack(input);
+            input = gzip::unpack(input, self.threads);
         }
         let format = match self.format {
             Format::Auto => Format::recognise(input.peek(Format::HEAD)?)?,
