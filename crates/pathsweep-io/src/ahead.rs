@@ -13,9 +13,15 @@ const QUEUED: usize = 2;
 type Chunk = io::Result<Vec<u8>>;
 
 pub(crate) enum Ahead {
-    Here { stream: Box<dyn Read + Send>, until_thread: Option<usize> },
+    Here {
+        stream: Box<dyn Read + Send>,
+        until_thread: Option<usize>,
+    },
     /// An empty chunk ends the stream. The thread stops once it finds the receiver gone.
-    Away { chunks: Receiver<Chunk>, chunk: Cursor<Vec<u8>> },
+    Away {
+        chunks: Receiver<Chunk>,
+        chunk: Cursor<Vec<u8>>,
+    },
 }
 
 impl Ahead {
@@ -68,7 +74,8 @@ impl Read for Ahead {
             }
             Self::Away { chunks, chunk } => {
                 if chunk.position() == chunk.get_ref().len() as u64 {
-                    let next = chunks.recv().map_err(|_| io::Error::other("its thread stopped"))??;
+                    let next =
+                        chunks.recv().map_err(|_| io::Error::other("its thread stopped"))??;
                     if next.is_empty() {
                         *self = Self::new(io::empty(), 1);
                         return Ok(0);
@@ -96,7 +103,9 @@ mod tests {
     #[test]
     fn only_a_long_stream_gets_a_thread() {
         let has_cores = thread::available_parallelism().unwrap().get() > 1;
-        for (length, threads, leaves) in [(1000, 0, false), (5 << 20, 1, false), (5 << 20, 0, has_cores)] {
+        for (length, threads, leaves) in
+            [(1000, 0, false), (5 << 20, 1, false), (5 << 20, 0, has_cores)]
+        {
             let mut ahead = Ahead::new(io::repeat(0), threads);
             ahead.read_exact(&mut vec![0; length]).unwrap();
             assert_eq!(matches!(ahead, Ahead::Away { .. }), leaves);
@@ -112,7 +121,10 @@ mod tests {
 
         read.clear();
         let failing = Cursor::new(bytes.clone()).chain(Broken);
-        assert_eq!(Ahead::new(failing, 0).read_to_end(&mut read).unwrap_err().to_string(), "broken");
+        assert_eq!(
+            Ahead::new(failing, 0).read_to_end(&mut read).unwrap_err().to_string(),
+            "broken"
+        );
         assert!(read == bytes);
     }
 }

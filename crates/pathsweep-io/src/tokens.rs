@@ -180,7 +180,8 @@ impl<R: Read> Tokens<R> {
         if let Some(values) = scanner.integers() {
             self.queue.values.extend_from_slice(values);
         } else {
-            for token in scanner.tokens() {
+            scanner.list_tokens();
+            for token in scanner.tokens(0) {
                 let Some(value) = number::integer(&text[token.start..], token.len()) else {
                     used = token.start;
                     break;

@@ -64,7 +64,11 @@ impl Edges {
             in_token = inside >> 63;
             others |= inside & !(digits | minuses & starts);
 
-            let mut flaws = if span == Span::OneLine { feeds | returns } else { 0 };
+            let mut flaws = match span {
+                Span::OneLine => feeds | returns,
+                Span::OneArray => bytes.simd_eq(b']').to_bitmask(),
+                Span::ManyLines => 0,
+            };
             if !matches!(gaps, Gaps::Loose(_)) {
                 let folds = if gaps == Gaps::Listed { feeds | returns } else { 0 };
                 let blanks = spaces & !separators | folds;

@@ -8,23 +8,23 @@
 
 use fearless_simd::{i32x8, prelude::*, u8x32, u16x16, u32x8};
 
-use super::{BLOCK, MARGIN, Padded, REACH};
+use super::{BLOCK, CAPACITY, MARGIN, Padded};
 
 const LANES: usize = 8;
-/// Every other byte may end a token, and gathering overshoots.
-const CAPACITY: usize = REACH / 2 + BLOCK;
+/// Three words hold the ten digits of nearly any `i32`.
+const MAX_WORDS: usize = 3;
 
 pub(super) struct Words {
-    /// The last four bytes of each token, and the four before those.
-    words: Box<[[u32; CAPACITY]; 2]>,
+    /// The last four bytes of each token, the four before those, and so on.
+    words: Box<[[u32; CAPACITY]; MAX_WORDS]>,
     values: Box<[i32; CAPACITY]>,
-    /// Whether some token has needed its second word.
-    is_long: bool,
+    /// How many words the last stretch needed, which the next will probably need too.
+    needed: usize,
 }
 
 impl Words {
     pub fn new() -> Self {
-        Self { words: Box::new([[0; _]; _]), values: Box::new([0; _]), is_long: false }
+        Self { words: Box::new([[0; _]; _]), values: Box::new([0; _]), needed: 1 }
     }
 
     pub fn values(&self, count: usize) -> &[i32] {
@@ -32,65 +32,82 @@ impl Words {
     }
 
     /// Converts the tokens, which are digits after perhaps a minus. Fails if one has no digits, or
-    /// more than seven.
+    /// is 2,100,000,000 or more in size.
     #[inline(always)]
     pub fn convert<S: Simd>(&mut self, simd: S, text: &Padded, ends: &[u64]) -> bool {
-        self.is_long = self.is_long || !self.convert_words::<S, 1>(simd, text, ends);
-        !self.is_long || self.convert_words::<S, 2>(simd, text, ends)
+        loop {
+            let words = self.needed;
+            let needed = match words {
+                1 => self.convert_words::<S, 1>(simd, text, ends),
+                2 => self.convert_words::<S, 2>(simd, text, ends),
+                _ => self.convert_words::<S, MAX_WORDS>(simd, text, ends),
+            };
+            let Some(needed @ ..=MAX_WORDS) = needed else { return false };
+            self.needed = needed;
+            if needed <= words {
+                return true;
+            }
+        }
     }
 
+    /// Gives the number of words that the tokens need, or one more than `WORDS` if that is too few.
     #[inline(always)]
     fn convert_words<S: Simd, const WORDS: usize>(
         &mut self,
         simd: S,
         text: &Padded,
         ends: &[u64],
-    ) -> bool {
+    ) -> Option<usize> {
         let count = self.gather::<WORDS>(text, ends);
         let zero = u32x8::splat(simd, 0);
-        let mut faults = zero;
+        let (mut faults, mut goes_past) = (zero, [zero; WORDS]);
         for at in (0..count).step_by(LANES) {
-            let mut token = Part::of(u32x8::from_slice(simd, &self.words[0][at..at + LANES]));
-            faults |= token.outside >> 24;
-            if WORDS == 2 {
-                let front = Part::of(u32x8::from_slice(simd, &self.words[1][at..at + LANES]));
-                let goes_on = token.outside.simd_eq(0);
-                token.value += goes_on.select(front.value * 10_000, zero);
-                token.minus = goes_on.select(front.minus, token.minus);
-                token.outside |= front.outside;
+            let (mut value, mut minus, mut goes_on) = (zero, zero, !zero);
+            for (word, goes_past) in goes_past.iter_mut().enumerate() {
+                let part = Part::of(u32x8::from_slice(simd, &self.words[word][at..at + LANES]));
+                let digits = part.value & goes_on;
+                match word {
+                    0 => faults |= part.outside >> 24,
+                    1 => {}
+                    _ => faults |= digits.simd_gt(20).to_vector().bitcast::<u32x8<S>>(),
+                }
+                value += digits * 10_000_u32.pow(word as u32);
+                minus |= part.minus & goes_on;
+                goes_on &= part.outside.simd_eq(0).to_vector().bitcast::<u32x8<S>>();
+                *goes_past |= goes_on;
             }
-            faults |= token.outside.simd_eq(0).select(!zero, zero);
-            let value: i32x8<S> = token.value.bitcast();
-            let signed = token.minus.simd_eq(0).select(value, -value);
-            signed.store_slice(&mut self.values[at..at + LANES]);
+            let value: i32x8<S> = value.bitcast();
+            minus.simd_eq(0).select(value, -value).store_slice(&mut self.values[at..at + LANES]);
         }
-        faults.simd_eq(0).all_true()
+        let mut needed = 1;
+        for lanes in goes_past {
+            needed += usize::from(!lanes.simd_eq(0).all_true());
+        }
+        faults.simd_eq(0).all_true().then_some(needed)
     }
 
     /// Fills the words, up to a whole number of vectors, and counts the tokens.
     #[inline(always)]
     fn gather<const WORDS: usize>(&mut self, text: &Padded, ends: &[u64]) -> usize {
-        let mut count = 0;
+        let (words, mut count) = (&mut *self.words, 0);
         for (block, &mask) in ends.iter().enumerate() {
             let bytes = &text[block * BLOCK..][..MARGIN + BLOCK];
             let (mut mask, mut at) = (mask, count);
             count += mask.count_ones() as usize;
             // Going by eights, past the last token, makes the loop's length easy to predict.
             while at < count {
-                let [last, before] = &mut *self.words;
-                let (last, before) = (&mut last[at..at + LANES], &mut before[at..at + LANES]);
-                for lane in 0..LANES {
+                assert!(at <= CAPACITY - LANES);
+                for lane in at..at + LANES {
                     let end = MARGIN + mask.trailing_zeros() as usize;
                     mask &= mask.wrapping_sub(1);
-                    last[lane] = word_before(bytes, end);
-                    if WORDS == 2 {
-                        before[lane] = word_before(bytes, end - 4);
+                    for (word, words) in words[..WORDS].iter_mut().enumerate() {
+                        words[lane] = word_before(bytes, end - 4 * word);
                     }
                 }
                 at += LANES;
             }
         }
-        self.words[0][count..count + LANES].fill(u32::from_le_bytes(*b"   0"));
+        words[0][count..count + LANES].fill(u32::from_le_bytes(*b"   0"));
         count
     }
 }

@@ -3,13 +3,15 @@
 //! ```text
 //! edges:     compare 64 bytes at once, for a bit at each token's start and end and each line's end
 //! integers:  gather the last bytes of every token, and turn eight tokens at once into numbers
-//! number:    or, if the tokens are not all short integers, parse each a word at a time
+//! decimals:  or, if they are not all integers, turn one token at once into a float
+//! number:    or, among walls and longer numbers, parse each a word at a time
 //! ```
 //!
 //! The scanner never reports an error. It stops short of anything unusual, and its caller's plain
 //! code, which can read everything, takes over for a field or two.
 
 mod backend;
+mod decimals;
 mod edges;
 mod integers;
 pub(crate) mod number;
@@ -26,7 +28,10 @@ pub(crate) const REACH: usize = 4096;
 /// The bytes that are compared at once.
 const BLOCK: usize = 64;
 /// The blanks before a stretch, for loads that look back from a token's end.
-const MARGIN: usize = 8;
+const MARGIN: usize = 32;
+
+/// Room for a stretch's tokens: every other byte may end one, and loops overshoot.
+const CAPACITY: usize = REACH / 2 + BLOCK;
 
 /// A copy of the stretch, between blanks. Its fixed size lets loads go unchecked.
 type Padded = [u8; MARGIN + REACH + 2 * BLOCK];
@@ -42,10 +47,14 @@ pub(crate) enum Gaps {
     Listed,
 }
 
-/// Whether a stretch may go past the end of a line.
+/// Where a stretch must stop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Span {
+    /// Before the end of the line.
     OneLine,
+    /// Before a `]`.
+    OneArray,
+    /// Nowhere.
     ManyLines,
 }
 
@@ -63,6 +72,8 @@ pub(crate) struct Scanner {
     text: Box<Padded>,
     edges: Edges,
     words: Words,
+    /// The starts and the ends of the tokens.
+    positions: Box<[[u16; CAPACITY]; 2]>,
     /// How far to look next time: twice what was of use last time, so that little work is lost.
     reach: usize,
     /// How many turns to sit out, and how many after the next stretch that is of no use.
@@ -75,7 +86,8 @@ impl Scanner {
     pub fn new(backend: Backend) -> Self {
         let text = Box::new([b' '; _]);
         let (edges, words) = (Edges::new(), Words::new());
-        Self { backend, text, edges, words, reach: Self::MIN_REACH, rest: (0, 0) }
+        let positions = Box::new([[0; _]; _]);
+        Self { backend, text, edges, words, positions, reach: Self::MIN_REACH, rest: (0, 0) }
     }
 
     /// Takes a stretch of well-separated tokens from the front of `text`, and gives its length.
@@ -106,7 +118,7 @@ impl Scanner {
         self.rest = if bytes < 16 { (self.rest.1, (2 * self.rest.1 + 1).min(255)) } else { (0, 0) };
     }
 
-    /// The stretch's tokens, if all are integers of up to seven digits.
+    /// The stretch's tokens, if all are integers well within 32 bits.
     pub fn integers(&mut self) -> Option<&[i32]> {
         let (text, edges, words) = (&*self.text, &self.edges, &mut self.words);
         let fit = edges.only_integers
@@ -114,9 +126,38 @@ impl Scanner {
         fit.then(|| self.words.values(self.edges.tokens))
     }
 
-    /// Where each token lies in the stretch.
-    pub fn tokens(&self) -> impl Iterator<Item = Range<usize>> {
-        Bits::new(self.edges.starts()).zip(Bits::new(self.edges.ends())).map(|(from, to)| from..to)
+    /// Adds the [listed](Self::list_tokens) tokens to `floats` until one is not a short decimal or
+    /// integer, or is the `wall`. Tells how many that was.
+    pub fn decimals(&self, floats: &mut Vec<f64>, point: u8, wall: f64) -> usize {
+        let (first, mut count) = (floats.len(), 0);
+        floats.resize(first + self.edges.tokens, 0.0);
+        vectorize!(self.backend, simd => {
+            for (float, token) in floats[first..].iter_mut().zip(self.tokens(0)) {
+                match decimals::convert(simd, &self.text, token, point) {
+                    Some(value) if value != wall => *float = value,
+                    _ => break,
+                }
+                count += 1;
+            }
+        });
+        floats.truncate(first + count);
+        count
+    }
+
+    /// Finds the positions of the tokens, which integers can do without.
+    pub fn list_tokens(&mut self) {
+        let ([starts, ends], edges) = (&mut *self.positions, &self.edges);
+        vectorize!(self.backend, _simd => {
+            list_bits(edges.starts(), starts);
+            list_bits(edges.ends(), ends);
+        });
+    }
+
+    /// Where each [listed](Self::list_tokens) token lies in the stretch, from the `first` on.
+    #[inline(always)]
+    pub fn tokens(&self, first: usize) -> impl Iterator<Item = Range<usize>> {
+        let [starts, ends] = self.positions.each_ref().map(|all| &all[first..self.edges.tokens]);
+        starts.iter().zip(ends).map(|(&start, &end)| start.into()..end.into())
     }
 
     pub fn breaks(&self) -> &[Break] {
@@ -138,30 +179,18 @@ fn whole_fields(text: &[u8], limit: usize, gaps: Gaps) -> usize {
     last.map_or(0, |at| at + 1)
 }
 
-/// The positions of the set bits in some masks.
-struct Bits<'a> {
-    masks: &'a [u64],
-    next: usize,
-    mask: u64,
-}
-
-impl<'a> Bits<'a> {
-    fn new(masks: &'a [u64]) -> Self {
-        Self { masks, next: 0, mask: 0 }
-    }
-}
-
-impl Iterator for Bits<'_> {
-    type Item = usize;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<usize> {
-        while self.mask == 0 {
-            self.mask = *self.masks.get(self.next)?;
-            self.next += 1;
+/// Lists the positions of the set bits. It goes by eights, past the last, to branch less.
+#[inline(always)]
+fn list_bits(masks: &[u64], positions: &mut [u16; CAPACITY]) {
+    let mut count = 0;
+    for (block, &mask) in masks.iter().enumerate() {
+        let (mut mask, first) = (mask, count);
+        count += mask.count_ones() as usize;
+        for at in (first..count).step_by(8) {
+            for position in &mut positions[at..at + 8] {
+                *position = (block * BLOCK) as u16 + mask.trailing_zeros() as u16;
+                mask &= mask.wrapping_sub(1);
+            }
         }
-        let bit = self.mask.trailing_zeros() as usize;
-        self.mask &= self.mask - 1;
-        Some((self.next - 1) * BLOCK + bit)
     }
 }

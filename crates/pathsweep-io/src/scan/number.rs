@@ -42,7 +42,8 @@ pub(crate) fn integer(text: &[u8], length: usize) -> Option<i64> {
 /// A decimal with 1 to 7 digits before its `point` and 1 to 8 after. Those make an integer below
 /// 2^53, so one division rounds correctly.
 #[inline(always)]
-pub(crate) fn decimal(text: &[u8], length: usize, point: u8) -> Option<f64> {
+pub(crate) fn decimal(text: &[u8], length: usize, point: Option<u8>) -> Option<f64> {
+    let point = point.filter(|_| length <= 17)?;
     let sign = usize::from(text[0] == b'-');
     let (whole, before) = digits(&text[sign..])?;
     let (&mark, rest) = text[sign + before..].split_first()?;

@@ -49,6 +49,12 @@ impl Block {
         matches!(self.values, Values::Float(_))
     }
 
+    /// The cells, if the block is float.
+    #[inline]
+    pub fn floats(&mut self) -> Option<&mut Vec<f64>> {
+        if let Values::Float(values) = &mut self.values { Some(values) } else { None }
+    }
+
     /// Empties the block. It stays float if it was.
     pub fn clear(&mut self) {
         if matches!(self.values, Values::Wide(_)) {

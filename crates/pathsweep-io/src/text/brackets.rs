@@ -66,9 +66,12 @@ impl Brackets {
         let gaps = match (self.has_commas, self.last) {
             (Some(true), Last::Comma) => Gaps::Listed,
             (Some(false), Last::Cell) => Gaps::Loose(SPACE),
+            (Some(has_commas), Last::Close) => {
+                return self.short_row(text, rows, if has_commas { b',' } else { SPACE }).is_some();
+            }
             _ => return false,
         };
-        let length = scanner.scan(text.text(), gaps, Span::ManyLines);
+        let length = scanner.scan(text.text(), gaps, Span::OneArray);
         if length == 0 {
             return false;
         }
@@ -82,6 +85,21 @@ impl Brackets {
         scanner.used(used);
         text.consume(used);
         used > 0
+    }
+
+    /// Reads the whole of the next row, if it is short and clean.
+    fn short_row(&self, text: &mut Text, rows: &mut Rows, delimiter: u8) -> Option<()> {
+        let is_between_rows = self.cell_depth == Some(self.depth + 1);
+        let width = rows.width.filter(|_| is_between_rows && rows.expects_short_row())?;
+        let all = text.text();
+        let rest = all.strip_prefix(b",").unwrap_or(all);
+        let (rest, lines) = rest.strip_prefix(b"\n").map_or((rest, 0), |rest| (rest, 1));
+        let rest = rest[rest.iter().position(|&byte| byte != b' ')?..].strip_prefix(b"[")?;
+        let end = rows.push_short_row(rest, delimiter, |byte| byte == b']')?;
+        text.consume(all.len() - rest.len() + end + 1);
+        text.line += lines;
+        rows.accept(width, text.line);
+        Some(())
     }
 
     /// Reads one cell, mark of punctuation or line end.

@@ -68,7 +68,9 @@ impl Parser {
         let scanner = self.scanner.as_mut();
         match &mut self.grammar {
             Grammar::Table(table) => {
-                if scanner.is_some_and(|scanner| table.quick_step(scanner, text, rows, max_rows)) {
+                if let Some(scanner) = scanner
+                    && table.quick_step(scanner, text, rows, max_rows)?
+                {
                     return Ok(Flow::More);
                 }
                 table.step(text, rows)

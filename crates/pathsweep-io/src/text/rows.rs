@@ -6,13 +6,16 @@ use super::block::Block;
 use super::lines::Lines;
 use super::spelling::{Spelling, Value};
 use crate::scan::Scanner;
-use crate::window::quote;
+use crate::window::{MAX_FIELD, quote};
 use crate::{Reader, invalid};
 
 /// The most cells in a row.
 const MAX_WIDTH: usize = 1 << 26;
 /// The most bytes that a cell takes in a block.
 const CELL_BYTES: usize = 8;
+
+/// The most cells in a row that is quicker to read without the scanner.
+const SHORT_ROW: usize = 12;
 
 /// What a size line says.
 #[derive(Clone, Copy, Debug)]
@@ -104,15 +107,59 @@ impl Rows {
             self.block.extend(values.iter().copied(), self.spelling.wall_integer());
             return length;
         }
-        let is_float = self.block.is_float();
-        for token in scanner.tokens() {
-            match self.spelling.quick_value(&text[token.start..], token.len()) {
-                Some(Value::Float(_)) if !is_float => return token.start,
-                Some(value) => self.block.push(value),
-                None => return token.start,
+        scanner.list_tokens();
+        let added = self.block.floats().map_or(0, |floats| {
+            let wall = self.spelling.wall_float();
+            self.spelling.point.map_or(0, |point| scanner.decimals(floats, point, wall))
+        });
+        let mut rest = scanner.tokens(added);
+        let stop = rest.find(|token| !self.push_quickly(&text[token.start..], token.len()));
+        stop.map_or(length, |token| token.start)
+    }
+
+    /// Adds a whole row of a few cells, for which a stretch is not worth setting up. Gives the
+    /// position of the byte that `ends` it, or adds nothing if anything is unusual.
+    #[inline]
+    pub fn push_short_row(
+        &mut self,
+        text: &[u8],
+        delimiter: u8,
+        ends: impl Fn(u8) -> bool,
+    ) -> Option<usize> {
+        let (first, text) = (self.block.len(), &text[..text.len().min(MAX_FIELD)]);
+        let mut at = 0;
+        for count in 1..=self.room().min(SHORT_ROW) {
+            at += text[at..].iter().take_while(|&&byte| byte == b' ').count();
+            let stops = |&byte: &u8| byte <= b' ' || byte == delimiter || byte == b']';
+            let Some(length @ 1..) = text[at..].iter().position(stops) else { break };
+            if !self.push_quickly(&text[at..], length) {
+                break;
             }
+            at += length;
+            if ends(text[at]) && self.width.is_none_or(|width| width == count) {
+                return Some(at);
+            } else if text[at] != delimiter {
+                break;
+            }
+            at += 1;
         }
-        length
+        self.block.truncate(first);
+        None
+    }
+
+    /// Whether the next row is at its start, and likely to be short.
+    #[inline]
+    pub fn expects_short_row(&self) -> bool {
+        self.col() == 0 && (1..=SHORT_ROW).contains(&self.width.unwrap_or(self.block.widest))
+    }
+
+    /// Adds the first `length` bytes of `text`, unless they are unusual or the first decimal.
+    #[inline(always)]
+    fn push_quickly(&mut self, text: &[u8], length: usize) -> bool {
+        match self.spelling.quick_value(text, length) {
+            Some(Value::Float(_)) if !self.block.is_float() => false,
+            value => value.map(|value| self.block.push(value)).is_some(),
+        }
     }
 
     /// Ends the row, which is on `line` and has some cells.

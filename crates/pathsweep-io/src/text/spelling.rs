@@ -115,6 +115,11 @@ impl Spelling {
         self.wall_number.and_then(Number::to_i64)
     }
 
+    /// The `blocked` number; or NaN, which equals nothing.
+    pub fn wall_float(&self) -> f64 {
+        self.wall_number.map_or(f64::NAN, Number::to_f64)
+    }
+
     /// Whether a field is a cell rather than a word, even if it is one that will be refused.
     pub fn is_cell(&self, field: &[u8]) -> bool {
         let field = unquote(field);
@@ -151,15 +156,20 @@ impl Spelling {
     /// with [`value`](Self::value) wherever it gives one.
     #[inline(always)]
     pub fn quick_value(&self, text: &[u8], length: usize) -> Option<Value> {
-        if let Some(value) = self.point.and_then(|point| number::decimal(text, length, point)) {
-            self.value_of(Number::Float(value))
-        } else if let Some(value) = number::integer(text, length) {
-            self.value_of(Number::Int(value))
+        let (text, length) = match text[..length] {
+            [b'"', _, .., b'"'] => (&text[1..], length - 2),
+            _ => (text, length),
+        };
+        let number = if let Some(value) = number::integer(text, length) {
+            Number::Int(value)
+        } else if let Some(value) = number::decimal(text, length, self.point) {
+            Number::Float(value)
         } else if self.wall_token() == Some(&text[..length]) {
-            Some(Value::Wall)
+            return Some(Value::Wall);
         } else {
-            self.value_of(Number::Float(self.long_float(&text[..length])?))
-        }
+            Number::Float(self.long_float(&text[..length])?)
+        };
+        self.value_of(number)
     }
 
     fn long_float(&self, token: &[u8]) -> Option<f64> {

@@ -2,7 +2,7 @@
 
 use pathsweep::Result;
 
-use super::fields::{SPACE, unquote};
+use super::fields::{SPACE, is_line_end, unquote};
 use super::parser::{Flow, Text, at, field, skip_blanks};
 use super::rows::Rows;
 use crate::invalid;
@@ -48,15 +48,15 @@ impl Table {
 
     /// Reads a stretch of clean cells and rows, and tells whether there was one.
     pub fn quick_step(
-        &self,
+        &mut self,
         scanner: &mut Scanner,
         text: &mut Text,
         rows: &mut Rows,
         max_rows: usize,
-    ) -> bool {
+    ) -> Result<bool> {
         let room = rows.room();
         if self.awaits_label() || self.empties > 0 || room == 0 {
-            return false;
+            return Ok(false);
         }
         let gaps = if self.delimiter == SPACE {
             Gaps::Loose(SPACE)
@@ -65,9 +65,17 @@ impl Table {
         };
         let is_regular = self.labels == Labels::None && rows.width == Some(room);
         let span = if is_regular { Span::ManyLines } else { Span::OneLine };
+        if !is_regular
+            && rows.expects_short_row()
+            && let Some(end) = rows.push_short_row(text.text(), self.delimiter, is_line_end)
+        {
+            text.consume(end);
+            self.end_line(text.line, rows)?;
+            return text.take_line_end();
+        }
         let length = scanner.scan(text.text(), gaps, span);
         if length == 0 {
-            return false;
+            return Ok(false);
         }
         let first = rows.block.len();
         let length = rows.push_stretch(scanner, text.text(), length);
@@ -98,7 +106,7 @@ impl Table {
         rows.block.truncate(cells);
         scanner.used(used);
         text.consume(used);
-        used > 0
+        Ok(used > 0)
     }
 
     /// Reads one field, and the delimiter or line end after it.
