@@ -43,7 +43,7 @@ fn from_lines(text: &str) -> Result<Vec<Claim>> {
     let mut claims: Vec<Claim> = Vec::new();
     let mut fields = Vec::new();
     for (line, number) in text.lines().zip(1..) {
-        let data = line.split('#').next().unwrap_or_default();
+        let data = line.split("# ").next().unwrap_or_default();
         let is_separator = |c: char| c.is_whitespace() || ",;\"[]()".contains(c);
         fields.clear();
         fields.extend(data.split(is_separator).filter(|field| !field.is_empty()));
@@ -64,7 +64,7 @@ fn from_lines(text: &str) -> Result<Vec<Claim>> {
             // A title, or the names of the columns.
             _ if claims.is_empty()
                 && fields.iter().all(|field| field.parse::<Number>().is_err()) => {}
-            [score] if claims.is_empty() => {
+            [score] if claims.is_empty() && !data.starts_with([',', ';']) => {
                 claims.push(Claim { score: score.parse().ok(), ..Claim::default() });
             }
             _ => {
@@ -124,6 +124,8 @@ mod tests {
             ("0 0\n1\n", "line 2"),
             ("0 0\n1 x\n", "line 2"),
             ("0 x\n1 1\n", "line 1"),
+            (",1\n1,1\n", "line 1"),
+            ("#DIV/0!,1\n1,1\n", "line 1"),
             ("0 0\n-1 0\n", "line 2"),
             ("0 0\n1.5 0\n", "line 2"),
             ("1 2 3 4\n", "line 1"),

@@ -8,6 +8,8 @@ use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_pars
 use pathsweep::{Result, Rules};
 use pathsweep_judge::keys::{self, KEYS, Key, Takes};
 
+use crate::output::note;
+
 const FILE: &str = "rules";
 
 /// The rules, as far as the command line states them.
@@ -35,10 +37,12 @@ impl RuleArgs {
             }
             .map_err(|error| error.within(format_args!("--{name}")))?;
         }
-        match matches.get_one::<PathBuf>(FILE) {
-            Some(path) => keys::rules_file(path)?.overlay(flags).build(),
-            None => flags.build(),
+        let Some(path) = matches.get_one::<PathBuf>(FILE) else { return flags.build() };
+        let file = keys::rules_file(path)?;
+        if file == Rules::builder() {
+            note(format_args!("{} states no rules", path.display()));
         }
+        file.overlay(flags).build()
     }
 }
 
