@@ -1,8 +1,10 @@
 //! `pathsweep completions`
 
+use std::ffi::OsStr;
 use std::io::Write;
 
-use clap::CommandFactory;
+use clap::builder::{PossibleValue, TypedValueParser};
+use clap::{Arg, Command, CommandFactory};
 use clap_complete::Shell;
 use pathsweep::Result;
 
@@ -14,6 +16,27 @@ Examples:
   pathsweep completions bash > ~/.local/share/bash-completion/completions/pathsweep
   pathsweep completions fish > ~/.config/fish/completions/pathsweep.fish
   pathsweep completions zsh > ~/.zfunc/_pathsweep";
+
+/// A parser, with words for a shell to offer. Unlike with clap's choices, it may take others too.
+#[derive(Clone)]
+pub struct Hinted<P>(pub P, pub &'static str);
+
+impl<P: TypedValueParser> TypedValueParser for Hinted<P> {
+    type Value = P::Value;
+
+    fn parse_ref(
+        &self,
+        command: &Command,
+        arg: Option<&Arg>,
+        text: &OsStr,
+    ) -> Result<P::Value, clap::Error> {
+        self.0.parse_ref(command, arg, text)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        (!self.1.is_empty()).then(|| Box::new(self.1.split(' ').map(PossibleValue::new)) as _)
+    }
+}
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

@@ -23,7 +23,7 @@ use pathsweep::{ErrorKind, Result};
 const EXAMPLES: &str = "\
 Examples:
   pathsweep solve grid.txt --path                the cheapest way from top to bottom
-  pathsweep solve cost.npy --preset dtw --band 50
+  pathsweep solve cost.npy --preset dtw          dynamic time warping
   pathsweep judge boj-2096 input.txt             a contest's input in, its output out
   pathsweep stress boj-17484 -- python3 mine.py  find an input that breaks a solution
 

@@ -8,6 +8,7 @@ use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_pars
 use pathsweep::{Result, Rules};
 use pathsweep_judge::keys::{self, KEYS, Key, Takes};
 
+use crate::completions::Hinted;
 use crate::output::note;
 
 const FILE: &str = "rules";
@@ -59,11 +60,23 @@ fn flag(key: &Key) -> Arg {
     };
     match key.takes {
         Takes::Flag(_) => flag.action(ArgAction::SetTrue),
-        Takes::Text(name, _) => valued(flag, name).value_parser(not_a_flag),
+        Takes::Text(name, _) => valued(flag, name)
+            .value_parser(Hinted(not_a_flag, hints(key.name)))
+            .hide_possible_values(true),
         Takes::Via => valued(flag, "R,C").action(ArgAction::Append),
         Takes::Bounds => file_flag(key.name),
     }
     .help(key.help)
+}
+
+/// The words that a shell offers for a key.
+fn hints(key: &str) -> &'static str {
+    match key {
+        "preset" => "descent zigzag corner dtw align triangle switch maze",
+        "goal" => "min max both",
+        "start" | "end" => "top bottom left right top-left top-right bottom-left bottom-right",
+        _ => "",
+    }
 }
 
 /// Keeps a forgotten value from swallowing the next flag.

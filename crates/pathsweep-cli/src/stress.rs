@@ -20,8 +20,8 @@ Examples:
   pathsweep stress boj-2096 --out failures -- ./a.out
   pathsweep stress mine.toml --time-limit 0.5 --json -- java Main
 
-Verdicts are AC, WA, RE, TLE, MLE and OLE; all but AC have exit status 1. An interpreter or a virtual
-machine gets three times the time plus 2 s, and its start-up memory, unless you state the limit.";
+Verdicts are AC, WA, RE, TLE, MLE and OLE; all but AC have exit status 1. An interpreter or a
+virtual machine gets 3 x the time + 2 s, and its start-up memory, unless you state the limit.";
 
 /// The most of a text that is shown.
 const LINES: usize = 24;

@@ -146,4 +146,5 @@ fn help_and_completions_know_every_subcommand() {
         let script = folder.stdout(&format!("pathsweep completions {shell}"));
         assert!(script.contains("max-run") && script.contains("time-limit"), "{shell}");
     }
+    assert!(folder.stdout("pathsweep completions fish").contains("zigzag"));
 }

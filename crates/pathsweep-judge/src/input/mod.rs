@@ -46,7 +46,14 @@ impl<'a> Input<'a> {
         // Reading takes far longer than solving, so threads would only cost memory.
         let solver = Solver::new(self.problem.rules()).path(false).threads(1).memory(memory);
         if layout.size_line.is_empty() {
-            return output.line(1, solver.solve(self.whole(input)?.grid()));
+            let (case, table) = self.whole(input)?;
+            return output.line(1, solver.solve(case.grid())).map_err(|error| match error.cell() {
+                Some((row, col)) => {
+                    let index = layout.cells((row, case.shape().1)) + col;
+                    error.within(format_args!("line {}", table.line_of(index)))
+                }
+                None => error,
+            });
         }
         let mut lines = String::new();
         sized::each_case(self, Tokens::new(input), |number, rows| {
@@ -64,7 +71,7 @@ impl<'a> Input<'a> {
     /// Every grid of `input`, in memory.
     pub fn cases(&mut self, input: impl Read) -> Result<Vec<Case>> {
         if self.problem.layout.size_line.is_empty() {
-            return Ok(vec![self.whole(input)?]);
+            return Ok(vec![self.whole(input)?.0]);
         }
         let mut cases = Vec::new();
         sized::each_case(self, Tokens::new(input), |_, rows| {
@@ -75,7 +82,7 @@ impl<'a> Input<'a> {
     }
 
     /// The one grid of an input with no size line, whose shape shows only at its end.
-    fn whole(&mut self, input: impl Read) -> Result<Case> {
+    fn whole(&mut self, input: impl Read) -> Result<(Case, Table)> {
         let layout = &self.problem.layout;
         let mut table = Table::default();
         let shape = if layout.format == Format::Json {
@@ -92,7 +99,7 @@ impl<'a> Input<'a> {
                 shape.0, shape.1
             ));
         }
-        Ok(layout.case(shape, &table.values))
+        Ok((layout.case(shape, &table.values), table))
     }
 
     fn check_shape(&self, shape: (usize, usize), line: u64) -> Result<()> {
@@ -148,6 +155,16 @@ impl Table {
         self.values.push(value);
         self.rows.last_mut().expect("a row has begun").1 += 1;
         Ok(())
+    }
+
+    /// The line that begins the row in which the value at `index` was written.
+    fn line_of(&self, index: usize) -> u64 {
+        let mut end = 0;
+        let row = self.rows.iter().find(|&&(_, length)| {
+            end += length;
+            index < end
+        });
+        row.map_or(self.last_line(), |&(line, _)| line)
     }
 
     fn last_line(&self) -> u64 {

@@ -191,11 +191,16 @@ impl<R: Read> RowSource for Rows<'_, R> {
     }
 
     fn locate(&self, cell: (usize, usize)) -> Option<String> {
-        let is_at_hand = (self.block.0..self.block.1).contains(&cell.0);
-        Some(if is_at_hand {
+        let (first, last) = (self.size_line, self.tokens.line());
+        Some(if (self.block.0..self.block.1).contains(&cell.0) {
             format!("line {}", self.tokens.line_of(self.index(cell)))
+        } else if last == first + self.block.1 as u64 {
+            // Earlier lines are not kept, but so far there has been one for each row.
+            format!("line {}", first + 1 + cell.0 as u64)
+        } else if last == first {
+            format!("line {first}")
         } else {
-            format!("the grid after line {}", self.size_line)
+            format!("between line {first} and line {last}")
         })
     }
 }
