@@ -68,7 +68,6 @@ fn the_same_grid_in_many_styles() {
         "2 3\n5 -8 7\n4 9 6\n",
         "2\n5 -8 7\n4 9 6\n",
         "2 3\n5,-8,7\n4,9,6\n",
-        "2,3,\n5,-8,7\n4,9,6\n",
         "[[5,-8,7],[4,9,6]]",
         "[\n  [\n    5,\n    -8,\n    7\n  ],\n  [4, 9, 6,],\n]\n",
         "[[ 5 -8\n   7]\n [ 4  9\n   6]]",
@@ -138,6 +137,7 @@ fn walls_keep_a_grid_whole() {
     reads(&walled("null"), "[[null,1],[2,null]]", "# 1/2 #", "");
     reads(&walled(""), ",5,\n4,,6\n7,,\n", "# 5 #/4 # 6/7 # #", "");
     reads(&walled(""), "5,6,\n,8,\n", "5 6/# 8", "separator");
+    reads(&walled(""), "a,b,c\n5,6,\n,8,\n", "5 6 #/# 8 #", "");
     reads(&walled(""), ",0,1\n0,,5\n1,6,\n", "# 5/6 #", "labels");
     fails(&plain(), "1 2 3\n4 -inf 6", "line 2, column 2", "--blocked=-inf");
     fails(&goal(Goal::Max), "1 inf", "line 1, column 2", "--blocked inf");
@@ -169,12 +169,16 @@ fn labels_are_skipped_with_a_note() {
 }
 
 #[test]
-fn a_doubtful_first_line_is_data_with_a_note() {
+fn a_guess_gets_a_note() {
     reads(&plain(), "1 2\n3 4\n", "1 2/3 4", "--header size");
     reads(&plain(), "2\n3\n4\n", "2/3/4", "--header size");
     reads(&plain(), "1 2\n3 4\n5 6\n", "1 2/3 4/5 6", "");
     reads(&plain(), "0,1,2\n5,5,5\n", "0 1 2/5 5 5", "--header names");
     reads(&plain(), "a,b,c\n0,1,2\n5,5,5\n", "0 1 2/5 5 5", "");
+    reads(&plain(), "1,\n3,4\n", "3 4", "--header none");
+    reads(&plain(), "a,b,c\n5,6,\n7,8,\n", "5 6/7 8", "empty columns");
+    reads(&plain(), "1\u{a0}200 5\n2\u{a0}300 6\n", "1 200 5/2 300 6", "thousands");
+    reads(&plain(), "1,3,\n5,8,7\n", "5 8 7", "--header none");
     reads(&plain(), "NA NA\n5 6\n", "5 6", "--header none");
     reads(&plain(), "# 1 #\n5 6 7\n", "5 6 7", "--blocked");
     reads(&plain(), "[1 2\n 3 4]", "1 2 3 4", "one row");
@@ -227,6 +231,9 @@ fn mistakes_name_their_place() {
         ("x 2 3\n4 5 6\n", "line 1, column 1", "\"x\""),
         ("Run 7\n1 2\n3 4\n", "line 1, column 1", "--header names"),
         ("1 2 3\n4,5,6\n7,8,9\n", "line 1, column 1", "--delimiter"),
+        ("1,2,3,\n4,5,6,7\n", "line 1, column 4", "empty"),
+        ("a,b\n1,\n3,4\n", "line 2, column 2", "empty"),
+        ("1 (3) 4\n", "line 1, column 2", "minus"),
         ("1,2\n3,4\n5\n", "line 3", "--ragged"),
         ("1 1 1\n# 1 1\n", "line 2, column 1", "--blocked"),
         ("1,2\n3,\"4\n", "line 2, column 2", "closing quote"),

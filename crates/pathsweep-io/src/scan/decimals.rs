@@ -15,6 +15,7 @@ use fearless_simd::{prelude::*, u8x16, u16x8, u32x4, u64x2};
 use super::{MARGIN, Padded};
 
 const WIDTH: usize = 16;
+const BATCH: usize = 64;
 /// What to divide by for so many digits after the point. All sixteen means that there is no point.
 const SCALES: [f64; WIDTH + 1] =
     [1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1.0];
@@ -26,14 +27,39 @@ fn tail<S: Simd>(simd: S, count: usize) -> u8x16<S> {
     u8x16::from_slice(simd, &RAMP.as_flattened()[count..count + WIDTH])
 }
 
-/// Up to fifteen digits after perhaps a minus, with perhaps a `point` between two of them.
+/// Converts tokens until one is not a short decimal or integer, and tells how many that was.
 #[inline(always)]
 pub(super) fn convert<S: Simd>(
     simd: S,
     text: &Padded,
-    token: Range<usize>,
+    mut tokens: impl Iterator<Item = Range<usize>>,
     point: u8,
-) -> Option<f64> {
+    floats: &mut [f64],
+) -> usize {
+    let mut count = 0;
+    // Dividing in a loop of its own shortens the chain of steps that each token waits for.
+    for batch in floats.chunks_mut(BATCH) {
+        let (mut scales, mut done) = ([1.0; BATCH], 0);
+        for ((float, scale), token) in batch.iter_mut().zip(&mut scales).zip(&mut tokens) {
+            let Some(parts) = fraction(simd, text, token, point) else { break };
+            (*float, *scale) = parts;
+            done += 1;
+        }
+        for (float, scale) in batch.iter_mut().zip(scales) {
+            *float /= scale;
+        }
+        count += done;
+        if done < BATCH {
+            break;
+        }
+    }
+    count
+}
+
+/// The numerator and the denominator of up to fifteen digits after perhaps a minus, with perhaps a
+/// `point` between two of them.
+#[inline(always)]
+fn fraction<S: Simd>(simd: S, text: &Padded, token: Range<usize>, point: u8) -> Option<(f64, f64)> {
     let is_negative = text[MARGIN + token.start] == b'-';
     let length = token.end - token.start - usize::from(is_negative);
     if !(1..=WIDTH).contains(&length) {
@@ -62,5 +88,5 @@ pub(super) fn convert<S: Simd>(
     let digits = eight(high) * 100_000_000 + eight(low);
     // `-0` is an integer, which has no sign to keep.
     let sign = u64::from(is_negative & ((digits != 0) | (points != 0))) << 63;
-    Some(f64::from_bits((digits as f64 / SCALES[after]).to_bits() | sign))
+    Some((digits as f64, f64::from_bits(SCALES[after].to_bits() | sign)))
 }

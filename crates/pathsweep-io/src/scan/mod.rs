@@ -128,18 +128,15 @@ impl Scanner {
 
     /// Adds the [listed](Self::list_tokens) tokens to `floats` until one is not a short decimal or
     /// integer, or is the `wall`. Tells how many that was.
-    pub fn decimals(&self, floats: &mut Vec<f64>, point: u8, wall: f64) -> usize {
-        let (first, mut count) = (floats.len(), 0);
+    pub fn decimals(&self, floats: &mut Vec<f64>, point: u8, wall: Option<f64>) -> usize {
+        let first = floats.len();
         floats.resize(first + self.edges.tokens, 0.0);
-        vectorize!(self.backend, simd => {
-            for (float, token) in floats[first..].iter_mut().zip(self.tokens(0)) {
-                match decimals::convert(simd, &self.text, token, point) {
-                    Some(value) if value != wall => *float = value,
-                    _ => break,
-                }
-                count += 1;
-            }
-        });
+        let (text, tokens, new) = (&*self.text, self.tokens(0), &mut floats[first..]);
+        let mut count =
+            vectorize!(self.backend, simd => decimals::convert(simd, text, tokens, point, new));
+        if let Some(wall) = wall {
+            count = new[..count].iter().position(|&value| value == wall).unwrap_or(count);
+        }
         floats.truncate(first + count);
         count
     }

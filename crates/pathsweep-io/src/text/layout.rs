@@ -8,7 +8,7 @@ use super::parser::{Grammar, Text};
 use super::rows::Size;
 use super::sample::{self, Judge, Row, counts_from, whole_number};
 use super::spelling::Spelling;
-use super::table::{Labels, Table};
+use super::table::{Labels, Table, Tail};
 use super::titles::{self, Title};
 use crate::window::quote;
 use crate::{Format, Header, Reader, invalid};
@@ -65,10 +65,10 @@ pub(super) fn read(
         layout.notes.push("the first column was skipped, as labels".into());
     }
     layout.is_like_digits = is_like_digits(&rows);
-    let has_trailing =
-        spelling.empty_is_wall() && rows.len() > 1 && rows.iter().all(|r| r.ends_empty);
-    if has_trailing {
-        layout.notes.push("the separator that ends each line was skipped; it is not a wall".into());
+    let tail = survey.tail(&rows, &mut layout);
+    if delimiter == SPACE && sample::may_split_thousands(text.text()) {
+        let note = "no-break spaces were read as separators; if they group thousands, remove them";
+        layout.notes.push(note.into());
     }
     if sample::has_decimal_commas(&rows, skipped) {
         spelling.point = Some(b',');
@@ -77,7 +77,7 @@ pub(super) fn read(
         }
     }
     spelling.expects_commas = delimiter == b';';
-    Ok((Grammar::Table(Table::new(delimiter, labels, has_trailing.into())), layout))
+    Ok((Grammar::Table(Table::new(delimiter, labels, tail)), layout))
 }
 
 fn check_delimiter(delimiter: char) -> Result<u8> {
@@ -104,6 +104,11 @@ impl Survey<'_> {
     fn rows<'t>(&self, text: &'t Text) -> Vec<Row<'t>> {
         let rows = sample::lines(text.text()).map(|line| Row::new(line, self.delimiter));
         rows.filter(|row| row.width() > 0).take(ROWS).collect()
+    }
+
+    /// A title that is as wide as `row`.
+    fn names(&self, row: &Row<'_>) -> Option<&Title> {
+        self.titles.iter().find(|title| title.row(self.delimiter).may_match(row))
     }
 
     /// Judges the first line that has a number on it. A size goes into `layout`. If the line holds
@@ -143,9 +148,16 @@ impl Survey<'_> {
                 size.cols.is_some() || !is_ragged && self.differs_in_digits(first, next)
             } else {
                 let shorter = if first.width() < next.width() { first } else { next };
-                let ends_in_walls = shorter.ends_empty && self.judge.spelling.empty_is_wall();
-                first.width() != next.width() && !ends_in_walls && !is_ragged
+                let is_named = self.names(next).is_some();
+                let ends_in_cells =
+                    shorter.ends_empty && (is_named || self.judge.spelling.empty_is_wall());
+                first.width() != next.width() && !ends_in_cells && !is_ragged
             };
+            if is_size && first.ends_empty && !next.ends_empty {
+                layout.notes.push(format!(
+                    "line {line} was read as the size; if it is data, pass `--header none`"
+                ));
+            }
             *(if is_size { &mut layout.size } else { &mut layout.doubt }) = Some(size);
         }
         Ok(None)
@@ -172,7 +184,7 @@ impl Survey<'_> {
     /// Whether the first row holds names that are numbers, and if so whether labels follow.
     fn numeric_names(&self, first: &Row<'_>, below: &[Row<'_>]) -> Option<Labels> {
         let counts_from = |skip| counts_from(first.fields.iter().skip(skip).copied());
-        let is_named = self.titles.iter().any(|title| title.row(self.delimiter).may_match(first));
+        let is_named = self.names(first).is_some();
         if first.starts_empty() {
             let fits = below.first().map_or(!first.is_whole, |next| {
                 !next.starts_empty() && (first.may_match(next) || next.ends_empty)
@@ -234,13 +246,40 @@ impl Survey<'_> {
         }
     }
 
+    fn tail(&self, rows: &[Row<'_>], layout: &mut Layout) -> Tail {
+        let widest = rows.iter().map(Row::width).max().unwrap_or(0);
+        let all_end_empty = rows.iter().all(|row| row.ends_empty);
+        let names = self.titles.last().map(|title| title.row(self.delimiter));
+        let names_more = names.is_some_and(|names| names.width() > widest);
+        let (tail, note) = if self.judge.spelling.empty_is_wall() {
+            if !all_end_empty || names_more || rows.len() < 2 {
+                return Tail::Cells;
+            }
+            (
+                Tail::CellsAndSeparator,
+                "the separator that ends each line was skipped; it is no wall",
+            )
+        } else if all_end_empty && names_more {
+            (Tail::Separators, "empty columns on the right were skipped, though they have names")
+        } else {
+            let is_short = !all_end_empty && rows.first().is_some_and(|row| row.width() < widest);
+            let is_missing = is_short && !self.reader.rules.is_ragged();
+            return if is_missing { Tail::Cells } else { Tail::Separators };
+        };
+        layout.notes.push(note.into());
+        tail
+    }
+
     /// Notes what is taken as data, but may be names or labels.
     fn note_doubts(&self, rows: &[Row<'_>], skipped: usize, line: u64, layout: &mut Layout) {
         let Some(first) = rows.first() else { return };
-        let names = self.titles.iter().find(|title| title.row(self.delimiter).may_match(first));
+        let names = self.names(first);
         if self.reader.header == Header::Auto && names.is_none() && layout.size.is_none() {
-            let is_cell = |field: &&[u8]| self.judge.spelling.is_cell(field);
-            layout.maybe_title = (!first.fields.iter().all(is_cell)).then_some(line);
+            let is_word = |field: &&[u8]| {
+                field.first().is_some_and(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii())
+                    && !self.judge.spelling.is_cell(field)
+            };
+            layout.maybe_title = first.fields.iter().any(is_word).then_some(line);
             let start = counts_from(first.fields.iter().skip(skipped).copied());
             let are_years = |start| (1800..2200).contains(&start);
             if start.is_some_and(|start| start == 0 || are_years(start))

@@ -149,3 +149,11 @@ pub(super) fn has_decimal_commas(rows: &[Row<'_>], skipped: usize) -> bool {
         field.contains(&b',') && Literal::parse(field).is_some() && !has_thousands(field)
     })
 }
+
+/// Whether plain blanks separate numbers that have no-break spaces where thousands would.
+pub(super) fn may_split_thousands(sample: &[u8]) -> bool {
+    lines(sample).take(64).filter(|line| !line.text.is_ascii()).any(|line| {
+        let mut words = line.text.trim_ascii().split(u8::is_ascii_whitespace);
+        words.clone().count() > 1 && words.any(|word| !word.is_ascii() && has_thousands(word))
+    })
+}

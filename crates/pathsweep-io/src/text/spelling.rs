@@ -115,9 +115,8 @@ impl Spelling {
         self.wall_number.and_then(Number::to_i64)
     }
 
-    /// The `blocked` number; or NaN, which equals nothing.
-    pub fn wall_float(&self) -> f64 {
-        self.wall_number.map_or(f64::NAN, Number::to_f64)
+    pub fn wall_float(&self) -> Option<f64> {
+        self.wall_number.map(Number::to_f64)
     }
 
     /// Whether a field is a cell rather than a word, even if it is one that will be refused.
@@ -234,6 +233,10 @@ fn not_a_number(text: &[u8]) -> String {
         [] => return "the cell is empty; fill it, or pass `--blocked ''` to make it a wall".into(),
         b"..." | b"\xe2\x80\xa6" => "stands for cells that were left out; save the whole array",
         [b'"', rest @ ..] if !rest.contains(&b'"') => "has no closing quote; add it",
+        [b'(', b'0'..=b'9', .., b')'] | [b'0'..=b'9', .., b'-'] => {
+            "is not a number; write a negative one with a minus in front"
+        }
+        [b'`', b'`', b'`', ..] => "is a code fence; remove it",
         _ if has_thousands(text) => "has thousands separators; remove them",
         _ if separator.is_some_and(pieces_are_numbers) => match separator {
             Some(&SPACE | b'\t') => "is not one number; to split at blanks, pass `--delimiter ' '`",

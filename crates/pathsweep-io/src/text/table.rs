@@ -20,12 +20,20 @@ pub(super) enum Labels {
     Words,
 }
 
+/// What the empty fields that end a row are, when no known width tells.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Tail {
+    Separators,
+    Cells,
+    /// Cells, but for the last.
+    CellsAndSeparator,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Table {
     delimiter: u8,
     labels: Labels,
-    /// How many empty fields at the end of a row are separators, though empty cells are walls.
-    trailing: usize,
+    tail: Tail,
     /// Whether this row's label has been passed, and if so whether it had any text.
     label: Option<bool>,
     /// Empty fields since the last cell. They are cells only if the row turns out to need them.
@@ -33,8 +41,8 @@ pub(super) struct Table {
 }
 
 impl Table {
-    pub fn new(delimiter: u8, labels: Labels, trailing: usize) -> Self {
-        Self { delimiter, labels, trailing, label: None, empties: 0 }
+    pub fn new(delimiter: u8, labels: Labels, tail: Tail) -> Self {
+        Self { delimiter, labels, tail, label: None, empties: 0 }
     }
 
     fn awaits_label(&self) -> bool {
@@ -149,10 +157,11 @@ impl Table {
 
     fn end_line(&mut self, line: u64, rows: &mut Rows) -> Result<()> {
         if rows.col() > 0 || self.label == Some(true) {
-            let needed = match rows.width {
-                Some(width) => width - rows.col(),
-                None if rows.spelling.empty_is_wall() => self.empties.saturating_sub(self.trailing),
-                None => 0,
+            let needed = match (rows.width, self.tail) {
+                (Some(width), _) => width - rows.col(),
+                (None, Tail::Separators) => 0,
+                (None, Tail::Cells) => self.empties,
+                (None, Tail::CellsAndSeparator) => self.empties.saturating_sub(1),
             };
             self.push_empties(needed.min(self.empties), line, rows)?;
             let here = at(line, self.column(rows));
