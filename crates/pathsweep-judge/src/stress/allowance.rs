@@ -59,7 +59,7 @@ impl Allowance {
         let (cap, garbage) = match self.for_memory {
             Runtime::Native => (0, 0),
             Runtime::Interpreter => (40 * MIB, 0),
-            Runtime::VirtualMachine => (256 * MIB, 256 * MIB),
+            Runtime::VirtualMachine => (256 * MIB, 512 * MIB),
         };
         (self.start_up.map_or(cap, |peak| peak.min(cap)), garbage)
     }
