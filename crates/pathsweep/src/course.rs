@@ -77,6 +77,16 @@ impl<'a> Course<'a> {
         (self.rows, self.cols)
     }
 
+    /// How many rows down the longest step goes, and at least 1.
+    pub fn depth(&self) -> usize {
+        self.moves.iter().map(|step| step.dr.unsigned_abs()).fold(1, usize::max)
+    }
+
+    /// About how many cells are open above row `end`.
+    pub fn open_cells(&self, end: usize) -> u64 {
+        (end as u64).saturating_mul(self.span(end / 2).len() as u64)
+    }
+
     /// Whether `band` or `bounds` closes any cells.
     pub fn has_corridor(&self) -> bool {
         self.rules.band.is_some() || self.rules.bounds.is_some()
@@ -136,6 +146,21 @@ impl<'a> Course<'a> {
             Some(reach) => Toll::shift(T::wide(reach.penalty), reach.power, by),
             None => Toll::new(self.rules.moves[by].weight, self.rules.moves[by].penalty),
         }
+    }
+
+    /// The toll of each move.
+    pub fn tolls<T: Lane>(&self) -> Vec<Toll<T>> {
+        (0..self.moves.len()).map(|by| self.toll(by)).collect()
+    }
+
+    /// The rules with a short `reach` spelled out as moves, which vector kernels can take.
+    pub fn spell_out_reach(&self) -> Option<Rules> {
+        const LONGEST: usize = 12;
+        let longest = self.longest_shift();
+        self.rules
+            .reach
+            .filter(|_| longest <= LONGEST && !self.rules.wrap)
+            .and_then(|_| self.rules.with_shifts_as_moves(longest))
     }
 
     /// What a path scores at its first cell.
@@ -228,12 +253,12 @@ fn resolve(key: &str, place: Place, transpose: bool, shape: Pos) -> Result<Area>
 }
 
 /// A score as the user sees it: negated back under `max`, and an integer unless the solve is float.
-pub(crate) fn report<T: Lane>(score: T, goal: Goal, is_float: bool) -> Number {
+pub(crate) fn report(score: Number, goal: Goal, is_float: bool) -> Number {
     let sign = if goal == Goal::Max { -1 } else { 1 };
     if is_float {
         // Adding zero turns -0.0 into 0.0, on which instruction sets disagree.
         Number::Float(score.to_f64() * sign as f64 + 0.0)
     } else {
-        Number::Int(score.convert::<i64>() * sign)
+        Number::Int(<i64 as Lane>::from_number(score) * sign)
     }
 }

@@ -10,6 +10,9 @@ use crate::meter::Meter;
 use crate::plan::{Method, Plan};
 use crate::{Best, Goal, Input, Number, Result, Solution, Solver, Sum, no_path};
 
+/// The name of an engine, and what it found for each goal.
+pub(crate) type Outcomes = (&'static str, Vec<Outcome<Number>>);
+
 pub(crate) struct Job<'a, 'i> {
     pub solver: &'a Solver<'a>,
     pub plan: Plan,
@@ -17,13 +20,13 @@ pub(crate) struct Job<'a, 'i> {
     pub meter: &'a mut Meter<'i>,
 }
 
-/// Evaluates `$body` with `$lane` as the type that `$job` sums a whole board in.
+/// Evaluates `$body` with `$lane` as the widest type for `$sum`, an `Option<Sum>`.
 macro_rules! with_lane {
-    ($job:expr, $lane:ident => $body:expr) => {
-        match $job.sum() {
-            None => with_lane!(@as i64, $lane, $body),
-            Some($crate::Sum::F64) => with_lane!(@as f64, $lane, $body),
-            Some($crate::Sum::F32) => with_lane!(@as f32, $lane, $body),
+    ($sum:expr, $lane:ident => $body:expr) => {
+        match $sum {
+            None => $crate::job::with_lane!(@as i64, $lane, $body),
+            Some($crate::Sum::F64) => $crate::job::with_lane!(@as f64, $lane, $body),
+            Some($crate::Sum::F32) => $crate::job::with_lane!(@as f32, $lane, $body),
         }
     };
     (@as $type:ty, $lane:ident, $body:expr) => {{
@@ -111,23 +114,21 @@ impl<'a> Job<'a, '_> {
                     }
                     answers.push(Best { goal, score, path });
                 }
-                Outcome::Stuck { reached } => {
-                    return Err(no_path::diagnose(self, &course, reached));
-                }
+                failure => return Err(no_path::diagnose(self, &course, failure)),
             }
         }
         Ok(Solution { shape: self.feed.shape(), engine, answers })
     }
 
-    /// The name of the engine, and what it found for each goal.
-    pub fn outcomes(&mut self) -> Result<(&'static str, Vec<Outcome<Number>>)> {
+    pub fn outcomes(&mut self) -> Result<Outcomes> {
         let name = match self.plan.method {
-            Method::Sweep | Method::Table => "table",
+            Method::Sweep => return crate::sweep::solve(self),
+            Method::Table => "table",
             Method::Search => "search",
             Method::Exhaustive => "exhaustive",
         };
         let goals = self.solver.rules.goal.each().iter();
-        let outcomes = goals.map(|&goal| with_lane!(self, T => self.solve_whole::<T>(goal)));
+        let outcomes = goals.map(|&goal| with_lane!(self.sum(), T => self.solve_whole::<T>(goal)));
         Ok((name, outcomes.collect::<Result<_>>()?))
     }
 
@@ -146,6 +147,6 @@ impl<'a> Job<'a, '_> {
             Method::Exhaustive => exhaustive::solve(&board, self.meter)?,
             Method::Table | Method::Sweep => Table::new(&board, self.meter)?.outcome()?,
         };
-        Ok(outcome.map(|score| report(score, goal, self.sum().is_some())))
+        Ok(outcome.map(|score| report(score.to_number(), goal, self.sum().is_some())))
     }
 }

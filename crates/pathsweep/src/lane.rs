@@ -7,7 +7,7 @@
 //! ready-made infinity and faster vector instructions. Past that they run in checked `i64`.
 
 use std::fmt::Debug;
-use std::ops::{Add, Mul, Sub};
+use std::ops::{Add, Mul, Neg, Sub};
 
 use crate::Number;
 use crate::grid::Value;
@@ -33,7 +33,9 @@ impl<T: Lane> Toll<T> {
     }
 }
 
-pub(crate) trait Lane: bytemuck::Pod + PartialOrd + Debug + Send + Sync {
+pub(crate) trait Lane:
+    bytemuck::Pod + Neg<Output = Self> + PartialOrd + Debug + Send + Sync
+{
     /// Holds a step's cost without overflow, or for floats rounds as the lane does.
     type Wide: Copy
         + Debug
@@ -58,6 +60,7 @@ pub(crate) trait Lane: bytemuck::Pod + PartialOrd + Debug + Send + Sync {
     fn to_number(self) -> Number;
     fn wide(number: Number) -> Self::Wide;
     fn widen(self) -> Self::Wide;
+    fn wide_to_f64(wide: Self::Wide) -> f64;
     /// `self + cell`, where walls stay walls and nothing wraps.
     fn plus(self, cell: Self) -> Self;
     /// `self + (weight * cell + penalty)`, likewise.
@@ -81,6 +84,11 @@ pub(crate) trait Lane: bytemuck::Pod + PartialOrd + Debug + Send + Sync {
     #[inline(always)]
     fn to_f64(self) -> f64 {
         self.to_number().to_f64()
+    }
+
+    #[inline(always)]
+    fn negate_if(self, negate: bool) -> Self {
+        if negate { -self } else { self }
     }
 
     fn convert<U: Lane>(self) -> U {
@@ -129,6 +137,11 @@ macro_rules! float_lane {
             #[inline(always)]
             fn widen(self) -> Self {
                 self
+            }
+
+            #[inline(always)]
+            fn wide_to_f64(wide: Self) -> f64 {
+                wide.into()
             }
 
             #[inline(always)]
@@ -192,6 +205,11 @@ impl Lane for i64 {
     #[inline(always)]
     fn widen(self) -> i128 {
         self.into()
+    }
+
+    #[inline(always)]
+    fn wide_to_f64(wide: i128) -> f64 {
+        wide as f64
     }
 
     #[inline(always)]

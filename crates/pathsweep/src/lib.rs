@@ -16,17 +16,24 @@ mod number;
 mod options;
 mod plan;
 mod rules;
+mod scores;
 mod shelf;
 mod simd;
 mod solution;
 mod solver;
+mod sweep;
+#[cfg(test)]
+mod tests;
+mod trace;
+mod transpose;
 mod verify;
 
 pub use budget::parse_size;
 pub use error::{Error, ErrorKind, Result};
-pub use grid::{Cell, Grid, Input, Metric, Pairwise, RowSource};
+pub use grid::{Cell, Grid, Input, Metric, Pairwise, RowSource, Rows};
 pub use number::Number;
 pub use options::{Engine, Progress, Sum};
 pub use rules::{Blocked, Goal, Limit, Move, Place, Preset, Rules, RulesBuilder};
+pub use scores::{ScoreTable, Scores};
 pub use solution::{Best, Solution, Verdict};
 pub use solver::Solver;

@@ -5,22 +5,29 @@ use std::ops::Range;
 use crate::course::Course;
 use crate::engine::Outcome;
 use crate::job::Job;
-use crate::{Error, ErrorKind, Move, Place, Result, Rules, Solver};
+use crate::{Error, ErrorKind, Move, Number, Place, Result, Rules, Solver};
 
 /// Wider bands are tried only while they hold no more cells than this, or 16 times the band given.
 const MOST_CELLS_TO_TRY: u128 = 200_000_000;
 
-/// The error for a solve whose paths got no further than the rows `reached`.
-pub(crate) fn diagnose(job: &mut Job, course: &Course, reached: Range<usize>) -> Error {
+/// The error for a solve that found no path.
+pub(crate) fn diagnose(job: &mut Job, course: &Course, failure: Outcome<Number>) -> Error {
+    let obstacle = match failure {
+        Outcome::Stuck { reached } => obstacle(course, reached),
+        Outcome::Missed { via } => {
+            let (row, col) = course.rules.via[via];
+            let after = if via == 0 { "the `start`" } else { "the one before it" };
+            format!("the `via` cell {row},{col} cannot be reached from {after}")
+        }
+        Outcome::Found { .. } => unreachable!("a path was found"),
+    };
     let cause = match (too_few_frames(course), band_that_works(job, course)) {
         (_, Err(error)) => return error,
         (Some(cause), _) => cause,
         (None, Ok(Some(radius))) => {
-            format!("{}; the narrowest `band` with a path is {radius}", obstacle(course, reached))
+            format!("{obstacle}; the narrowest `band` with a path is {radius}")
         }
-        (None, Ok(None)) => {
-            format!("{}; loosen the rules, or clear some walls", obstacle(course, reached))
-        }
+        (None, Ok(None)) => format!("{obstacle}; loosen the rules, or clear some walls"),
     };
     Error::new(ErrorKind::NoPath, format!("no path: {cause}"))
 }

@@ -2,7 +2,10 @@
 
 use std::sync::LazyLock;
 
+use fearless_simd::prelude::*;
 use fearless_simd::{Fallback, Level};
+
+use crate::lane::Lane;
 
 /// An instruction set that this CPU has.
 #[derive(Clone, Copy, Debug)]
@@ -61,3 +64,72 @@ macro_rules! vectorize {
     };
 }
 pub(crate) use vectorize;
+
+/// The lanes of every vector, on every back end. So a compare mask is always one byte.
+pub(crate) const LANES: usize = 8;
+
+/// A lane type that has vector kernels.
+pub(crate) trait Float: Lane<Wide = Self> + SimdFloatElement + From<u8> {
+    type Vector<S: Simd>: SimdFloat<S, Element = Self, Array = [Self; LANES]>;
+
+    /// Loads eight rows of eight as their columns.
+    fn load_columns<S: Simd>(simd: S, rows: [&[Self; LANES]; LANES]) -> [Self::Vector<S>; LANES];
+}
+
+macro_rules! float {
+    ($type:ty, $vector:ident, $avx2:ident) => {
+        impl Float for $type {
+            type Vector<S: Simd> = fearless_simd::$vector<S>;
+
+            #[inline(always)]
+            fn load_columns<S: Simd>(
+                simd: S,
+                rows: [&[Self; LANES]; LANES],
+            ) -> [Self::Vector<S>; LANES] {
+                #[cfg(target_arch = "x86_64")]
+                if let Some(avx2) = simd.level().as_avx2() {
+                    return load_all(simd, crate::transpose::$avx2(avx2, rows).each_ref());
+                }
+                crate::transpose::by_interleaving(load_all(simd, rows))
+            }
+        }
+    };
+}
+float!(f32, f32x8, singles_avx2);
+float!(f64, f64x8, doubles_avx2);
+
+#[inline(always)]
+fn load_all<S: Simd, T: Float>(simd: S, rows: [&[T; LANES]; LANES]) -> [T::Vector<S>; LANES] {
+    let mut vectors = [T::Vector::splat(simd, T::ZERO); LANES];
+    for (vector, row) in vectors.iter_mut().zip(rows) {
+        *vector = T::Vector::load_array_ref(simd, row);
+    }
+    vectors
+}
+
+/// Which of the eight columns from `first` on lie within `0..width`.
+#[inline(always)]
+pub(crate) fn within<S: Simd, T: Float>(
+    simd: S,
+    first: isize,
+    width: usize,
+) -> <T::Vector<S> as SimdBase<S>>::Mask {
+    let lanes = T::Vector::load_array(simd, [0_u8, 1, 2, 3, 4, 5, 6, 7].map(T::from));
+    let lane_of = |col: isize| T::from((col - first).clamp(0, LANES as isize) as u8);
+    lanes.simd_ge(lane_of(0)) & lanes.simd_lt(lane_of(width as isize))
+}
+
+/// The eight values from `first` on. Those outside `values` are zero.
+#[inline(always)]
+pub(crate) fn load_or_zero<S: Simd, T: Float>(simd: S, values: &[T], first: isize) -> T::Vector<S> {
+    #[cold]
+    fn gather<T: Float>(values: &[T], first: isize) -> [T; LANES] {
+        std::array::from_fn(|lane| {
+            values.get(lane.wrapping_add_signed(first)).copied().unwrap_or(T::ZERO)
+        })
+    }
+    match values.get(first as usize..).and_then(<[T]>::first_chunk) {
+        Some(chunk) => T::Vector::load_array_ref(simd, chunk),
+        None => T::Vector::load_array(simd, gather(values, first)),
+    }
+}

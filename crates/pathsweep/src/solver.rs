@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use crate::job::Job;
 use crate::options::Watcher;
 use crate::simd::Backend;
-use crate::{Engine, Input, Progress, Result, Rules, Solution, Sum, Verdict};
+use crate::{Engine, Input, Progress, Result, Rules, ScoreTable, Solution, Sum, Verdict};
 
 /// Finds best paths under some [`Rules`]. It is cheap to make, and may be shared between threads.
 #[derive(Clone, Copy)]
@@ -82,6 +82,16 @@ impl<'a> Solver<'a> {
     /// kind means that the question could not be answered.
     pub fn solve<'i>(&self, input: impl Into<Input<'i>>) -> Result<Solution> {
         Job::run(self, input.into(), |job| job.solve())
+    }
+
+    /// Finds the best score into every cell, from any start. The `end` plays no part, except that
+    /// under `closed` the scores are those from the best column to start in. The table itself is
+    /// outside the memory budget.
+    ///
+    /// # Errors
+    /// As for [`solve`](Self::solve), but the lack of a path is none; and for [`Goal::Both`](crate::Goal::Both).
+    pub fn table<'i>(&self, input: impl Into<Input<'i>>) -> Result<ScoreTable> {
+        Job::run_held(self, input.into(), crate::scores::tabulate)
     }
 
     /// Checks a path of `(row, column)` cells, and compares it with the best, for each goal.

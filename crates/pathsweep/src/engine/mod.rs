@@ -3,14 +3,23 @@
 //! `exhaustive`, `table` and `search` work on a whole [`Board`]. The others each take a
 //! [sweep](crate::sweep) through one block of rows.
 
+mod block;
 mod board;
+pub(crate) mod corner;
 pub(crate) mod exhaustive;
+pub(crate) mod jumps;
 mod queue;
+mod relax;
+pub(crate) mod rows;
+pub(crate) mod scan;
 pub(crate) mod search;
+mod skew;
 pub(crate) mod table;
+pub(crate) mod wavefront;
 
 use std::ops::Range;
 
+pub(crate) use block::{Block, Pass, Probe};
 pub(crate) use board::Board;
 
 use crate::frame::Pos;
@@ -26,6 +35,10 @@ pub(crate) enum Outcome<T> {
     Stuck {
         reached: Range<usize>,
     },
+    /// No path, since none gets to the `via` cell of this number.
+    Missed {
+        via: usize,
+    },
 }
 
 impl<T> Outcome<T> {
@@ -40,6 +53,7 @@ impl<T> Outcome<T> {
         match self {
             Self::Found { score, path } => Outcome::Found { score: change(score), path },
             Self::Stuck { reached } => Outcome::Stuck { reached },
+            Self::Missed { via } => Outcome::Missed { via },
         }
     }
 }

@@ -93,6 +93,16 @@ impl<'a> Feed<'a> {
         }
     }
 
+    /// Whether whole rows are read into a buffer that counts against a sweep's budget.
+    pub fn has_buffer(&self) -> bool {
+        matches!(self, Self::Held(..) | Self::Stream(_))
+    }
+
+    /// Whether the rows of `frame` run across the order of the cells in memory.
+    pub fn is_across(&self, frame: Frame) -> bool {
+        matches!(self, Self::View(grid) if frame.view(*grid).is_column_major())
+    }
+
     pub fn can_replay(&self) -> bool {
         !matches!(self, Self::Stream(stream) if !stream.source.can_replay())
     }
@@ -192,7 +202,7 @@ impl<'a> Stream<'a> {
     }
 }
 
-pub(crate) fn check_block(block: Grid<'_>, row: usize, width: usize) -> Result<()> {
+fn check_block(block: Grid<'_>, row: usize, width: usize) -> Result<()> {
     if block.rows == 0 {
         return Err(Error::input(format!(
             "the source gave an empty block at row {row}; end it with `None`"

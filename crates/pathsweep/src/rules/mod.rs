@@ -86,6 +86,35 @@ impl Rules {
         self.can_loop
     }
 
+    /// These rules with a move in place of each shift of up to `longest` columns, in the order that
+    /// breaks ties as `reach` does. `None` if there is no such shift, or a penalty overflows.
+    pub(crate) fn with_shifts_as_moves(&self, longest: usize) -> Option<Self> {
+        let reach = self.reach?;
+        let rule = |dc: isize| {
+            let times = (dc as i64).abs().pow(reach.power);
+            let penalty = match reach.penalty.to_i64() {
+                Some(whole) => Number::Int(whole.checked_mul(times)?),
+                None => Some(reach.penalty.to_f64() * times as f64)
+                    .filter(|penalty| penalty.is_finite())?
+                    .into(),
+            };
+            Some(MoveRule {
+                step: Move::new(1, dc),
+                weight: Number::Int(1),
+                penalty,
+                min_run: 1,
+                max_run: Limit::Any,
+            })
+        };
+        let shifts = (-(longest as isize)..=longest as isize)
+            .rev()
+            .filter(|&dc| dc != 0 || !reach.must_shift);
+        let moves =
+            shifts.map(rule).collect::<Option<Vec<_>>>().filter(|moves| !moves.is_empty())?;
+        let states = Arc::new(States::new(&moves, false).ok()?);
+        Some(Self { moves, states, reach: None, ..self.clone() })
+    }
+
     /// Whether `no-reverse` would leave these moves no loop.
     pub(crate) fn loops_only_by_reversing(&self) -> bool {
         !loops::can_loop(&self.moves, true, self.wrap)

@@ -80,6 +80,23 @@ impl States {
         }
         Ok(Self(states))
     }
+
+    /// The ways into `state`. Unless paths may have started nearby, leaves out a way from a state 0
+    /// that only starts can be in.
+    #[inline(always)]
+    pub fn ways_into(&self, state: usize, near_start: bool) -> &[Way] {
+        match &self.0[state].ways[..] {
+            [Way { from: 0, .. }, rest @ ..] if !near_start && state > 0 => rest,
+            all => all,
+        }
+    }
+
+    /// Each state that a move leads to, with its [ways in](Self::ways_into).
+    #[inline(always)]
+    pub fn arrivals(&self, near_start: bool) -> impl Iterator<Item = (usize, &[Way])> {
+        (usize::from(self.len() > 1)..self.len())
+            .map(move |state| (state, self.ways_into(state, near_start)))
+    }
 }
 
 impl std::ops::Deref for States {

@@ -1,5 +1,9 @@
 //! Choosing how to solve: which engine, in which frame, and whether the input must be held first.
 
+mod blocks;
+
+pub(crate) use blocks::{Blocks, Kernel, settled_row};
+
 use crate::budget::afford;
 use crate::engine::{search, table};
 use crate::frame::{Frame, Pos};
@@ -46,7 +50,7 @@ impl Plan {
 
     /// Whether `source` can be solved as it is read.
     pub fn can_stream(self, rules: &Rules, source: &dyn RowSource) -> bool {
-        false && can_stream(rules, self.frame, source)
+        self.method == Method::Sweep && can_stream(rules, self.frame, source)
     }
 
     /// Refuses a grid that this plan would have to keep whole, if it is past the budget.
@@ -119,7 +123,7 @@ fn can_stream(rules: &Rules, frame: Frame, source: &dyn RowSource) -> bool {
 }
 
 /// Whether a sweep in `frame` must know the grid's shape before it has seen the last row.
-pub(crate) fn needs_height(rules: &Rules, frame: Frame) -> bool {
+fn needs_height(rules: &Rules, frame: Frame) -> bool {
     // How many rows up from the bottom a place is, if it is counted from there.
     let from_bottom = |place| match (place, frame.transposed == rules.transpose) {
         (Place::Cell(row, col), _) => {

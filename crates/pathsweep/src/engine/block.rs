@@ -1,0 +1,54 @@
+//! What a sweep hands to an engine.
+
+use crate::course::Course;
+use crate::frame::Area;
+use crate::lane::Lane;
+use crate::simd::{Backend, LANES};
+use crate::sweep::{Front, Marks};
+
+/// A rectangle of cells in the lane type.
+#[derive(Clone)]
+pub(crate) struct Block<'a, T> {
+    pub area: Area,
+    /// It may reach past the block on any side; what it holds there is never used.
+    pub cells: &'a [T],
+    pub origin: usize,
+    pub pitch: usize,
+    /// Whether the cells have still to be negated. Only vector kernels get such a block.
+    pub negate: bool,
+}
+
+impl<'a, T> Block<'a, T> {
+    /// The cells from the start of the block's row number `index` on.
+    #[inline(always)]
+    pub fn row(&self, index: usize) -> &'a [T] {
+        &self.cells[self.origin + index * self.pitch..]
+    }
+}
+
+/// One engine's turn: take `front` through `block`, and write the `choices` made.
+pub(crate) struct Pass<'a, T> {
+    pub course: &'a Course<'a>,
+    pub backend: Backend,
+    pub block: Block<'a, T>,
+    pub front: &'a mut Front<T>,
+    pub marks: &'a mut Marks,
+    /// Whether paths may have started lately enough to matter to this block.
+    pub near_start: bool,
+    /// Zeroed, and as long as the [`Layout`](crate::trace::Layout) says; or empty, for a score alone.
+    pub choices: &'a mut [u8],
+}
+
+/// The sizes of the cells that a vector kernel has read, summed lane by lane. The total bounds every
+/// cell, and is not finite if any cell is not.
+pub(crate) struct Probe<T>(pub [T; LANES]);
+
+impl<T: Lane> Probe<T> {
+    pub fn new() -> Self {
+        Self([T::ZERO; LANES])
+    }
+
+    pub fn total(&self) -> f64 {
+        self.0.iter().map(|sum| sum.to_f64()).sum()
+    }
+}

@@ -1,0 +1,145 @@
+//! The vector engine for any moves that go down or right, with any states.
+//!
+//! A move along the row makes each cell wait for its neighbour. So a lane is a row, and each row
+//! runs `lag` columns behind the one above. Then every move comes from an earlier step:
+//!
+//! ```text
+//! best[step][lane] = cell + min over the moves of best[step - dc - lag * dr][lane - dr]
+//! ```
+//!
+//! That is the recurrence of `rows`, on a slanted grid. The sums are those of a scalar loop, in the
+//! same order, so floats come out the same to the bit.
+
+use super::block::{Pass, Probe};
+use super::relax::{Line, Source, relax};
+use super::skew::{Group, TILE, read_tile};
+use crate::course::Course;
+use crate::frame::Area;
+use crate::rules::Way;
+use crate::simd::{Float, LANES};
+use crate::sweep::Ring;
+use crate::trace::{line_bytes, planes};
+
+/// The least lag that puts every move at least one step back.
+pub(crate) fn lag(course: &Course) -> usize {
+    let needed = |(dr, dc): (isize, isize)| {
+        if dr > 0 { ((1 - dc).max(0) as usize).div_ceil(dr as usize) } else { 0 }
+    };
+    course.moves.iter().map(|step| needed(step.offset())).fold(1, usize::max)
+}
+
+/// How many steps back the furthest move comes from.
+pub(crate) fn steps_back(course: &Course) -> usize {
+    let lag = lag(course) as isize;
+    course.moves.iter().map(|step| (step.dc + lag * step.dr) as usize).fold(1, usize::max)
+}
+
+pub(crate) fn sweep<T: Float>(pass: Pass<T>) -> Probe<T> {
+    let Pass { course, backend, block, front, marks, near_start, choices } = pass;
+    let (states, area) = (&course.rules.states, &block.area);
+    let (tolls, has_tolls) = (course.tolls::<T>(), course.rules.has_tolls());
+    let (height, width, lag, depth) =
+        (area.rows.len(), area.cols.len(), lag(course), course.depth());
+    let group = |first: usize| Group {
+        rows: std::array::from_fn(|lane| first + lane),
+        lags: std::array::from_fn(|lane| (first + lane) * lag),
+    };
+    let groups: Vec<Group> = (0..height).step_by(LANES).map(group).collect();
+    let lanes = groups.len() * LANES;
+    let vectors = if choices.is_empty() { 0 } else { groups.len() };
+    let step_bytes = line_bytes(states, near_start, vectors * LANES);
+
+    // Before lane 0 come lanes for the rows above the block, which are copied from the front.
+    let (first_lane, lead_in) = (depth.next_multiple_of(LANES), steps_back(course));
+    let mut ring = Ring::<T>::new(lead_in + 1, states.len(), first_lane + lanes);
+    let pitch = ring.pitch;
+    let mut tile = vec![[T::WALL; LANES]; TILE * groups.len()];
+    let kept = depth.min(height);
+    let mut last_rows = vec![T::WALL; kept * states.len() * width];
+    let mut probe = Probe::new();
+
+    for step in -(lead_in as isize)..(width + lag * (height - 1)) as isize {
+        ring.turn();
+        let (newest, older) = ring.split();
+        for (state, line) in newest.chunks_exact_mut(pitch).enumerate() {
+            for above in 1..=depth {
+                let col = (area.cols.start + lag * above).wrapping_add_signed(step);
+                line[first_lane - above] =
+                    front.row(above - 1, state).get(col).copied().unwrap_or(T::WALL);
+            }
+        }
+        let Ok(step) = usize::try_from(step) else { continue };
+        if step % TILE == 0 {
+            read_tile(backend, &block, &groups, step, &mut tile, &mut probe);
+        }
+        let cells = tile[step % TILE * groups.len()..].as_flattened();
+        let mut choices = &mut choices[step * step_bytes..][..step_bytes];
+        if near_start && states.len() > 1 {
+            newest[first_lane..][..lanes].fill(T::WALL);
+        }
+        for (state, ways) in states.arrivals(near_start) {
+            let source = |way: usize| {
+                let Way { by, from } = ways[way];
+                let (dr, dc) = course.moves[by].offset();
+                let scores = older.line(
+                    (dc + lag as isize * dr) as usize,
+                    from * pitch + first_lane - dr as usize,
+                );
+                Source { scores, toll: tolls[by] }
+            };
+            let line = Line {
+                width: lanes,
+                cells,
+                negate: false,
+                has_tolls,
+                scores: &mut newest[state * pitch + first_lane..],
+                choices: choices.split_off_mut(..vectors * planes(ways.len())).unwrap_or_default(),
+                probe: &mut Probe::new(),
+            };
+            relax(backend, ways.len(), source, line);
+        }
+
+        let col_of = |lane: usize| area.cols.start + step - lag * lane;
+        if let Some(lane) = lane_in(&marks.start, area, lag, step) {
+            let cell = (area.rows.start + lane, col_of(lane));
+            marks.start_at(
+                course,
+                cell,
+                [cells[lane]].into_iter(),
+                &mut newest[first_lane + lane..],
+                pitch,
+            );
+        }
+        if let Some(lane) = lane_in(&marks.end, area, lag, step) {
+            marks.end_at(
+                course,
+                area.rows.start + lane,
+                col_of(lane)..col_of(lane) + 1,
+                &newest[first_lane + lane..],
+                pitch,
+            );
+        }
+        for (lane, row) in (height - kept..).zip(last_rows.chunks_exact_mut(states.len() * width)) {
+            let col = step.wrapping_sub(lag * lane);
+            for state in (0..states.len()).filter(|_| col < width) {
+                row[state * width + col] = newest[state * pitch + first_lane + lane];
+            }
+        }
+    }
+    for row in last_rows.chunks_exact(states.len() * width) {
+        front.push_row(area.cols.clone(), row);
+    }
+    probe
+}
+
+/// The lane that is on `line`, a row or a column, at this step of a sweep through `area`.
+#[inline(always)]
+fn lane_in(line: &Area, area: &Area, lag: usize, step: usize) -> Option<usize> {
+    let lane = match line.rows.len() {
+        1 => line.rows.start.checked_sub(area.rows.start)?,
+        _ => (area.cols.start + step).checked_sub(line.cols.start)? / lag,
+    };
+    let cell =
+        (area.rows.start + lane, (area.cols.start + step).checked_sub(lane.checked_mul(lag)?)?);
+    (area.contains(cell) && line.contains(cell)).then_some(lane)
+}

@@ -1,0 +1,205 @@
+//! Choosing, for a sweep, each block of rows and the engine that takes it.
+
+use crate::Result;
+use crate::budget::afford;
+use crate::course::Course;
+use crate::engine::{corner, jumps, wavefront};
+use crate::frame::Area;
+use crate::grid::Feed;
+use crate::simd::LANES;
+use crate::sweep::{Marks, front_len};
+use crate::trace::Layout;
+
+/// Cells to a block: few enough that staging leaves them in the cache.
+const BLOCK_CELLS: usize = 1 << 14;
+/// Cells to a block that is read in place, and needs no room of its own.
+const IN_PLACE_CELLS: usize = 1 << 18;
+/// Rows to a block whose columns lie together in memory, so that each page visited gives enough.
+const ACROSS_ROWS: usize = 64;
+/// The most rows that the general wavefront takes at once.
+const WAVEFRONT_ROWS: usize = 128;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kernel {
+    Rows,
+    Corner,
+    Wavefront,
+    Jumps,
+    Scan,
+}
+
+impl Kernel {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Rows => "rows",
+            Self::Corner | Self::Wavefront => "wavefront",
+            Self::Jumps => "jumps",
+            Self::Scan => "scan",
+        }
+    }
+
+    pub fn layout(self, course: &Course, near_start: bool) -> Layout {
+        match self {
+            Self::Rows | Self::Scan => Layout::Rows { near_start },
+            Self::Wavefront => Layout::Steps { near_start, lag: wavefront::lag(course) },
+            Self::Corner => Layout::Strips,
+            Self::Jumps => Layout::Columns,
+        }
+    }
+}
+
+/// How one sweep cuts the grid into blocks, within its share of the budget.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Blocks {
+    /// The fastest kernel that serves the rules.
+    pub kernel: Kernel,
+    /// The memory for one block.
+    room: usize,
+    /// What a block needs for each of its cells, and for each of its rows.
+    cell_bytes: usize,
+    row_bytes: usize,
+    least_rows: usize,
+    /// The memory for choices, and for checkpoints.
+    pub trace_room: usize,
+    pub checkpoint_room: usize,
+}
+
+impl Blocks {
+    /// Shares out `budget` among so many `sweeps`, or refuses it as too small.
+    pub fn new(
+        course: &Course,
+        marks: &Marks,
+        feed: &Feed,
+        with_path: bool,
+        sweeps: usize,
+        budget: usize,
+    ) -> Result<Self> {
+        let goes =
+            |sign: isize| course.moves.iter().any(|step| step.dr == 0 && step.dc.signum() == sign);
+        let kernel = match () {
+            _ if course.rules.reach.is_some() => Kernel::Jumps,
+            _ if goes(-1) => Kernel::Scan,
+            _ if !goes(1) => Kernel::Rows,
+            _ if corner::serves(course)
+                && marks.start.rows.len() == 1
+                && marks.end.rows.len() <= 1 =>
+            {
+                Kernel::Corner
+            }
+            _ => Kernel::Wavefront,
+        };
+
+        // The front, a snapshot or two of it, and the kernel's working space.
+        let (cols, word) = (course.cols as u128, size_of::<f64>());
+        let working = if kernel == Kernel::Jumps { cols * jumps::COLUMN_BYTES as u128 } else { 0 };
+        let fixed =
+            2 * front_len(course) * word as u128 + working + if with_path { cols } else { 0 };
+        let by_rows = if kernel == Kernel::Jumps { Layout::Columns } else { Layout::Rows { near_start: true } };
+        let choice_bytes = if with_path { by_rows.size(course, (1, LANES)).div_ceil(LANES) } else { 0 };
+        let cell_bytes =
+            word + choice_bytes + if matches!(feed, Feed::Costs(_)) { word } else { 0 };
+        let row_bytes = if feed.has_buffer() { cols * (word as u128 + 1) } else { 0 };
+        // A held input takes half the budget, and a path takes half of what the fixed part leaves.
+        let shares = sweeps * if matches!(feed, Feed::Held(..)) { 2 } else { 1 };
+        let parts = if with_path { 2 } else { 1 };
+        let least = fixed + parts * (cols * cell_bytes as u128 + row_bytes);
+        afford("sweeping rows this wide", least * shares as u128, budget)?;
+
+        let free = budget / shares - fixed as usize;
+        let room = free / parts as usize;
+        let least_rows = if feed.is_across(course.frame) { ACROSS_ROWS } else { 1 };
+        let checkpoint_room = (free - room) / 3;
+        Ok(Self {
+            kernel,
+            room,
+            cell_bytes,
+            row_bytes: row_bytes as usize,
+            least_rows,
+            trace_room: free - room - checkpoint_room,
+            checkpoint_room,
+        })
+    }
+
+    /// The block that begins at `rows.start`. If it will be read `in_place`, it may be larger.
+    pub fn next(
+        &self,
+        course: &Course,
+        marks: &Marks,
+        rows: std::ops::Range<usize>,
+        in_place: bool,
+    ) -> Area {
+        let row = rows.start;
+        let cuts = match self.kernel {
+            Kernel::Corner => [marks.start.rows.start, marks.start.rows.end, marks.end.rows.end],
+            Kernel::Rows if course.rules.states.len() > 1 => [settled_row(course, marks); 3],
+            _ => [rows.end; 3],
+        };
+        let end = cuts.into_iter().filter(|&cut| cut > row).fold(rows.end, usize::min);
+        let (step, most) = match self.kernel {
+            Kernel::Corner => (corner::STRIP, usize::MAX),
+            Kernel::Wavefront => (2 * LANES, WAVEFRONT_ROWS),
+            _ => (1, usize::MAX),
+        };
+        let tallest = |width: usize| {
+            let quick = if in_place { IN_PLACE_CELLS } else { BLOCK_CELLS } / width;
+            let quick = if self.kernel == Kernel::Wavefront {
+                width.min(most)
+            } else {
+                quick.max(self.least_rows)
+            };
+            let affordable = self.room / (width * self.cell_bytes + self.row_bytes);
+            let height = quick.max(1).next_multiple_of(step).min(affordable);
+            (if height > step { height - height % step } else { height.max(1) }).min(end - row)
+        };
+        if !course.has_corridor() {
+            return Area { rows: row..row + tallest(course.cols), cols: 0..course.cols };
+        }
+
+        // Grow the block while its rows' spans still mostly overlap.
+        let (mut cols, mut height) = (course.span(row), 1);
+        let (mut open, mut limit) = (cols.len(), tallest(cols.len().max(1)));
+        while height < limit {
+            let span = course.span(row + height);
+            let wider = cols.start.min(span.start)..cols.end.max(span.end);
+            open += span.len();
+            let area = wider.len() * (height + 1);
+            let is_wasteful = if height % step == 0 {
+                area > open + open / 4 + 256
+            } else {
+                area > 4 * open + 4096
+            };
+            if is_wasteful || area * self.cell_bytes + (height + 1) * self.row_bytes > self.room {
+                break;
+            }
+            (cols, height) = (wider, height + 1);
+            limit = limit.max(height);
+        }
+        if cols.is_empty() {
+            cols = 0..1;
+        }
+        Area { rows: row..row + height, cols }
+    }
+
+    /// The kernel for one block. Unless sums are `safe` from overflow, it must check them.
+    pub fn kernel_for(&self, course: &Course, marks: &Marks, area: &Area, safe: bool) -> Kernel {
+        let (height, width) = (area.rows.len(), area.cols.len());
+        let suits = match self.kernel {
+            Kernel::Jumps => true,
+            Kernel::Corner => safe && height > 1 && !area.rows.contains(&marks.start.rows.start),
+            // Long moves make the slant, and the steps that it must remember, outgrow the block.
+            Kernel::Wavefront => {
+                let history = wavefront::steps_back(course) * course.rules.states.len();
+                let is_compact = wavefront::lag(course) * height <= 8 * width
+                    && history * (height + course.depth()) <= (width * height).max(4096);
+                safe && height >= LANES / 2 && is_compact
+            }
+            Kernel::Rows | Kernel::Scan => safe,
+        };
+        if suits { self.kernel } else { Kernel::Scan }
+    }
+}
+
+/// The first row that no first move of a path can reach.
+pub(crate) fn settled_row(course: &Course, marks: &Marks) -> usize {
+    marks.start.rows.end + course.depth()
+}

@@ -1,0 +1,300 @@
+//! One pass down the grid, a block of rows at a time, and the walk back.
+
+mod front;
+mod history;
+mod lanes;
+mod marks;
+mod ring;
+mod route;
+
+use std::ops::{ControlFlow, Range};
+
+pub(crate) use front::{Front, front_len};
+use history::{Checkpoint, History, Kept, Spilled, Stretch, fingerprint};
+use lanes::{Context, Lanes, Scores, with_scores};
+pub(crate) use marks::Marks;
+use marks::{End, Seeds};
+pub(crate) use ring::Ring;
+pub(crate) use route::solve;
+
+use crate::course::{Course, UNKNOWN_HEIGHT};
+use crate::frame::{Area, Pos};
+use crate::grid::Feed;
+use crate::lane::Lane;
+use crate::meter::Meter;
+use crate::plan::{Blocks, Kernel};
+use crate::shelf::Shelf;
+use crate::trace::Trace;
+use crate::{Error, Goal, Grid, Number, Result, Solver, Sum};
+
+/// What a sweep is to do.
+pub(crate) struct Leg {
+    pub goal: Goal,
+    pub first_row: usize,
+    pub start: Area,
+    pub seeds: Option<Seeds>,
+    pub end: Area,
+    pub with_path: bool,
+    /// The float type to sum in, if the solve is known to be float.
+    pub sum: Option<Sum>,
+    /// How many sweeps share the budget.
+    pub sharers: usize,
+}
+
+impl Leg {
+    /// The whole of `course`, for one goal.
+    pub fn whole(course: &Course, goal: Goal, sum: Option<Sum>) -> Self {
+        let (start, end) = (course.start.clone(), course.end.clone());
+        Self { goal, first_row: 0, start, seeds: None, end, with_path: false, sum, sharers: 1 }
+    }
+}
+
+pub(crate) struct Sweep<'a> {
+    context: Context<'a>,
+    lanes: Lanes,
+    history: History,
+    can_replay: bool,
+    /// The next row.
+    pub row: usize,
+}
+
+impl<'a> Sweep<'a> {
+    pub fn new(solver: &Solver, course: &'a Course<'a>, feed: &Feed, leg: Leg) -> Result<Self> {
+        let largest = leg
+            .seeds
+            .iter()
+            .flatten()
+            .flatten()
+            .map(|seed| seed.to_f64().abs())
+            .fold(0.0, f64::max);
+        let marks = Marks::new(leg.start, leg.seeds, leg.end, leg.with_path);
+        let blocks = Blocks::new(course, &marks, feed, leg.with_path, leg.sharers, solver.memory)?;
+        let mut trace = leg.with_path.then(Trace::default);
+        if let Some(trace) = trace.as_mut().filter(|_| course.rows != UNKNOWN_HEIGHT) {
+            // Room that is never touched costs nothing, and saves copying as the trace grows.
+            let strip =
+                blocks.kernel.layout(course, true).size(course, (128, course.span(0).len() + 128));
+            let _ = trace.bytes.try_reserve_exact(
+                (strip / 128).saturating_mul(course.rows + 16).min(blocks.trace_room),
+            );
+        }
+        let mut lanes = match leg.sum {
+            Some(Sum::F64) => Lanes::F64(Scores::new(course)),
+            None if blocks.kernel == Kernel::Jumps => Lanes::F64(Scores::new(course)),
+            Some(Sum::F32) | None => Lanes::F32(Scores::new(course)),
+        };
+        let is_float = leg.sum.is_some();
+        let in_place = is_float && !course.has_corridor() && course.rules.blocked.is_none();
+        let (goal, backend, can_replay) = (leg.goal, solver.backend, feed.can_replay());
+        let mut shelf = Shelf::new(blocks.checkpoint_room);
+        let above = Checkpoint::store(&mut lanes, is_float, &mut shelf)?;
+        Ok(Self {
+            context: Context {
+                course,
+                goal,
+                backend,
+                blocks,
+                marks,
+                trace,
+                is_float,
+                largest,
+                in_place,
+            },
+            lanes,
+            history: History { stretches: Vec::new(), shelf, top: leg.first_row, above },
+            can_replay,
+            row: leg.first_row,
+        })
+    }
+
+    /// The block that this sweep would take next, if it may go as far as row `end`.
+    pub fn next_block(&self, end: usize) -> Area {
+        let Context { course, blocks, marks, in_place, .. } = &self.context;
+        blocks.next(course, marks, self.row..end, *in_place)
+    }
+
+    /// Takes all of `sweeps`, which are at the same row, on to row `end` or to the end of a stream.
+    pub fn run_all(
+        sweeps: &mut [Self],
+        end: usize,
+        feed: &mut Feed,
+        meter: &mut Meter,
+    ) -> Result<()> {
+        while sweeps[0].row < end {
+            let area = sweeps[0].next_block(end);
+            let Some(cells) = feed.window(sweeps[0].context.course, area.clone())? else { break };
+            for sweep in sweeps.iter_mut() {
+                sweep.advance(area.cols.clone(), cells)?;
+            }
+            meter.tick(cells.rows * cells.cols)?;
+        }
+        Ok(())
+    }
+
+    /// Sweeps `cells`, which are `cols` of the next rows.
+    pub fn advance(&mut self, cols: Range<usize>, cells: Grid<'_>) -> Result<()> {
+        if self
+            .context
+            .trace
+            .as_ref()
+            .is_some_and(|trace| trace.size() > self.context.blocks.trace_room)
+        {
+            self.put_stretch_away()?;
+        }
+        if cells.cells.kind().is_float() && !self.context.is_float {
+            self.become_float()?;
+        }
+        let (course, area) =
+            (self.context.course, Area { rows: self.row..self.row + cells.rows, cols });
+        while !with_scores!(&mut self.lanes, scores => scores.advance(&mut self.context, &area, cells))?
+        {
+            self.lanes = match &mut self.lanes {
+                Lanes::F32(scores) => Lanes::F64(scores.convert(course)),
+                lanes => Lanes::I64(with_scores!(lanes, scores => scores.convert(course))),
+            };
+        }
+        self.row = area.rows.end;
+        Ok(())
+    }
+
+    /// Carries on in `f64`, as the first decimal in a stream demands.
+    fn become_float(&mut self) -> Result<()> {
+        let course = self.context.course;
+        if let Lanes::I64(scores) = &mut self.lanes {
+            let best = self.context.marks.tally.best.and_then(|best| best.score.to_i64());
+            if scores
+                .snapshot()
+                .scores
+                .iter()
+                .copied()
+                .chain(best)
+                .any(|score| !score.is_wall() && score.abs() > 1 << 53)
+            {
+                let cell = course.to_input((self.row, 0));
+                return Err(Error::input(format!(
+                    "decimals begin in row {}, after exact sums past 2^53, which a float would round; \
+                     to sum in floats from the start, use `--sum f64`", self.row
+                )).at(cell));
+            }
+        }
+        self.lanes = Lanes::F64(with_scores!(&mut self.lanes, scores => scores.convert(course)));
+        self.context.is_float = true;
+        self.context.in_place = !course.has_corridor() && course.rules.blocked.is_none();
+        Ok(())
+    }
+
+    fn put_stretch_away(&mut self) -> Result<()> {
+        let (history, Some(trace)) = (&mut self.history, &mut self.context.trace) else {
+            return Ok(());
+        };
+        let kept = if self.can_replay {
+            let next =
+                Checkpoint::store(&mut self.lanes, self.context.is_float, &mut history.shelf)?;
+            Kept::Checkpoint {
+                above: std::mem::replace(&mut history.above, next),
+                below: fingerprint(&self.lanes, self.context.course),
+            }
+        } else {
+            Kept::Spilled(Spilled::store(trace, &mut history.shelf)?)
+        };
+        history.stretches.push(Stretch { rows: history.top..self.row, kept });
+        history.top = self.row;
+        trace.clear();
+        Ok(())
+    }
+
+    /// Brings back the choices of a stretch.
+    fn recall(
+        &mut self,
+        Stretch { rows, kept }: Stretch,
+        feed: &mut Feed,
+        meter: &mut Meter,
+    ) -> Result<()> {
+        let (course, shelf) = (self.context.course, &mut self.history.shelf);
+        let trace = self.context.trace.get_or_insert_default();
+        let (above, below) = match kept {
+            Kept::Spilled(spilled) => return spilled.load(trace, shelf),
+            Kept::Checkpoint { above, below } => (above, below),
+        };
+        trace.clear();
+        self.context.blocks.trace_room = usize::MAX;
+        (self.lanes, self.context.is_float) = (above.load(course, shelf)?, above.is_float);
+        self.row = rows.start;
+        meter.expect(course.open_cells(rows.end));
+        Self::run_all(std::slice::from_mut(self), rows.end, feed, meter)?;
+        if self.row != rows.end || fingerprint(&self.lanes, course) != below {
+            return Err(input_changed());
+        }
+        Ok(())
+    }
+
+    /// The best path into `cell` and `state`, from that cell back to its start, and the state there.
+    fn walk_back(
+        &mut self,
+        cell: Pos,
+        mut state: usize,
+        feed: &mut Feed,
+        meter: &mut Meter,
+    ) -> Result<(Vec<Pos>, usize)> {
+        let course = self.context.course;
+        let mut path = Vec::with_capacity(cell.0 + 1 - self.context.marks.start.rows.start);
+        path.push(cell);
+        loop {
+            let Context { trace, marks, .. } = &self.context;
+            let trace = trace.as_ref().expect("only a sweep with a path is walked back");
+            match trace
+                .walk_back(course, &mut path, state, |cell, state| marks.begins_at(cell, state))
+            {
+                ControlFlow::Continue(earlier) => state = earlier,
+                ControlFlow::Break(first) => return Ok((path, first)),
+            }
+            let row = path[path.len() - 1].0;
+            let stretch = std::iter::from_fn(|| self.history.stretches.pop())
+                .find(|stretch| stretch.rows.contains(&row));
+            self.recall(stretch.expect("a path starts within its sweep"), feed, meter)?;
+        }
+    }
+
+    /// The scores into a cell of the last row swept, for each state.
+    fn scores_at(&self, col: usize) -> Seeds {
+        let states = 0..self.context.course.rules.states.len();
+        with_scores!(&self.lanes, scores => {
+            states.map(|state| Some(scores.front.row(0, state)[col]).filter(|score| !score.is_wall()).map(Lane::to_number)).collect()
+        })
+    }
+
+    /// Calls `visit` with each column of the last row swept that a path reaches, and the best score
+    /// over its states.
+    pub fn each_score(&self, mut visit: impl FnMut(usize, Number)) {
+        with_scores!(&self.lanes, scores => {
+            let rows: Vec<_> = (0..self.context.course.rules.states.len()).map(|state| scores.front.row(0, state)).collect();
+            for col in scores.front.span(0) {
+                let best = rows.iter().map(|row| row[col]).fold(Lane::WALL, |best, score| if score < best { score } else { best });
+                if !best.is_wall() {
+                    visit(col, best.to_number());
+                }
+            }
+        });
+    }
+
+    /// The best end, now that the stream's true `course` is known.
+    fn best_end(&mut self, course: &Course) -> Option<End> {
+        let marks = &mut self.context.marks;
+        if self.context.course.rows == UNKNOWN_HEIGHT {
+            marks.end = course.end.clone();
+            with_scores!(&mut self.lanes, scores => marks.end_row(course, self.row - 1, &mut scores.front));
+        }
+        marks.tally.best
+    }
+
+    pub fn engine(&self) -> &'static str {
+        match (&self.lanes, self.context.blocks.kernel) {
+            (Lanes::I64(_), kernel) if kernel != Kernel::Jumps => Kernel::Scan.name(),
+            (_, kernel) => kernel.name(),
+        }
+    }
+}
+
+fn input_changed() -> Error {
+    Error::input("the input changed while it was being solved; solve a copy that nothing writes to")
+}

@@ -1,0 +1,30 @@
+//! Property tests. They live inside the crate so that they can choose the SIMD back end.
+//!
+//! Each case is drawn from its seed alone, and a failure prints the seed and the case.
+//! `PATHSWEEP_TEST_ROUNDS=100` runs a hundred times as many.
+
+mod budgets;
+mod cases;
+mod engines;
+mod search;
+mod sources;
+
+use fastrand::Rng;
+
+/// Runs `check` on `count` seeds.
+fn for_seeds(count: u64, check: impl Fn(&mut Rng)) {
+    struct Blame(u64);
+    impl Drop for Blame {
+        fn drop(&mut self) {
+            if std::thread::panicking() {
+                eprintln!("the seed was {}", self.0);
+            }
+        }
+    }
+    let rounds =
+        std::env::var("PATHSWEEP_TEST_ROUNDS").map_or(1.0, |rounds| rounds.parse().unwrap());
+    for seed in 0..(count as f64 * rounds) as u64 {
+        let _blame = Blame(seed);
+        check(&mut Rng::with_seed(seed));
+    }
+}

@@ -1,0 +1,68 @@
+//! Transposing a tile of eight by eight in registers.
+
+use fearless_simd::prelude::*;
+
+/// Three rounds of perfect shuffles. Where registers hold 128 bits, nothing is faster.
+#[inline(always)]
+pub(crate) fn by_interleaving<S: Simd, V: SimdBase<S>>(mut rows: [V; 8]) -> [V; 8] {
+    for _ in 0..3 {
+        let before = rows;
+        for pair in 0..4 {
+            (rows[2 * pair], rows[2 * pair + 1]) = before[pair].interleave(before[pair + 4]);
+        }
+    }
+    rows
+}
+
+#[cfg(target_arch = "x86_64")]
+pub(crate) use avx2::{doubles_avx2, singles_avx2};
+
+/// AVX2 is slow to shuffle between the halves of a register, so these let the loads do that.
+#[cfg(target_arch = "x86_64")]
+mod avx2 {
+    use std::arch::x86_64::*;
+
+    use bytemuck::{cast, pod_read_unaligned};
+
+    /// Loads 128 bits.
+    #[inline(always)]
+    fn half<T: bytemuck::Pod, V: bytemuck::Pod>(values: &[T]) -> V {
+        pod_read_unaligned(&bytemuck::cast_slice(values)[..16])
+    }
+
+    fearless_simd::kernel!(
+        #[inline(always)]
+        pub(crate) fn singles_avx2(_avx2: Avx2, rows: [&[f32; 8]; 8]) -> [[f32; 8]; 8] {
+            let mut columns = [[0.0; 8]; 8];
+            for col in [0, 4] {
+                let load = |row: usize| {
+                    _mm256_set_m128(half(&rows[row + 4][col..]), half(&rows[row][col..]))
+                };
+                let (a, b, c, d) = (load(0), load(1), load(2), load(3));
+                let (low_ab, low_cd) = (_mm256_unpacklo_ps(a, b), _mm256_unpacklo_ps(c, d));
+                let (high_ab, high_cd) = (_mm256_unpackhi_ps(a, b), _mm256_unpackhi_ps(c, d));
+                columns[col] = cast(_mm256_shuffle_ps::<0x44>(low_ab, low_cd));
+                columns[col + 1] = cast(_mm256_shuffle_ps::<0xee>(low_ab, low_cd));
+                columns[col + 2] = cast(_mm256_shuffle_ps::<0x44>(high_ab, high_cd));
+                columns[col + 3] = cast(_mm256_shuffle_ps::<0xee>(high_ab, high_cd));
+            }
+            columns
+        }
+    );
+
+    fearless_simd::kernel!(
+        #[inline(always)]
+        pub(crate) fn doubles_avx2(_avx2: Avx2, rows: [&[f64; 8]; 8]) -> [[f64; 8]; 8] {
+            let mut columns = [[0.0; 8]; 8];
+            for col in [0, 2, 4, 6] {
+                let load = |row: usize| {
+                    _mm256_set_m128d(half(&rows[row + 2][col..]), half(&rows[row][col..]))
+                };
+                let (a, b, c, d) = (load(0), load(1), load(4), load(5));
+                columns[col] = cast([_mm256_unpacklo_pd(a, b), _mm256_unpacklo_pd(c, d)]);
+                columns[col + 1] = cast([_mm256_unpackhi_pd(a, b), _mm256_unpackhi_pd(c, d)]);
+            }
+            columns
+        }
+    );
+}
