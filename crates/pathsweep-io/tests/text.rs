@@ -234,6 +234,7 @@ fn mistakes_name_their_place() {
         ("1,2,3,\n4,5,6,7\n", "line 1, column 4", "empty"),
         ("a,b\n1,\n3,4\n", "line 2, column 2", "empty"),
         ("1 (3) 4\n", "line 1, column 2", "minus"),
+        ("\" \"\n\"1\"\nx", "line 3", "\"x\""),
         ("1,2\n3,4\n5\n", "line 3", "--ragged"),
         ("1 1 1\n# 1 1\n", "line 2, column 1", "--blocked"),
         ("1,2\n3,\"4\n", "line 2, column 2", "closing quote"),

@@ -223,7 +223,7 @@ impl Survey<'_> {
             names.width() + 1 == first.width()
                 && (names.fields.iter().all(is_quoted)
                     && is_quoted(&first.fields[0])
-                    && !is_quoted(&first.fields[1])
+                    && !first.fields.get(1).is_none_or(is_quoted)
                     || is_marked && index_from(rows).is_some())
         });
 
