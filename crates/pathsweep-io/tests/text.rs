@@ -67,6 +67,7 @@ fn the_same_grid_in_many_styles() {
         "[costs]\n# 2 rows, 3 columns\n#\n5 -8 7\n4 9 6\n",
         "2 3\n5 -8 7\n4 9 6\n",
         "2\n5 -8 7\n4 9 6\n",
+        "2 3\n# costs 1\na b c\n5 -8 7\n4 9 6\n",
         "2 3\n5,-8,7\n4,9,6\n",
         "[[5,-8,7],[4,9,6]]",
         "[\n  [\n    5,\n    -8,\n    7\n  ],\n  [4, 9, 6,],\n]\n",
@@ -179,6 +180,8 @@ fn a_guess_gets_a_note() {
     reads(&plain(), "a,b,c\n5,6,\n7,8,\n", "5 6/7 8", "empty columns");
     reads(&plain(), "1\u{a0}200 5\n2\u{a0}300 6\n", "1 200 5/2 300 6", "thousands");
     reads(&plain(), "1,3,\n5,8,7\n", "5 8 7", "--header none");
+    reads(&plain(), "1,2;\n3,4;\n", "1.2/3.4", "--delimiter");
+    reads(&plain(), "x,y\n1,2\n3,4\n", "1 2/3 4", "");
     reads(&plain(), "NA NA\n5 6\n", "5 6", "--header none");
     reads(&plain(), "# 1 #\n5 6 7\n", "5 6 7", "--blocked");
     reads(&plain(), "[1 2\n 3 4]", "1 2 3 4", "one row");
@@ -233,6 +236,8 @@ fn mistakes_name_their_place() {
         ("1 2 3\n4,5,6\n7,8,9\n", "line 1, column 1", "--delimiter"),
         ("1,2,3,\n4,5,6,7\n", "line 1, column 4", "empty"),
         ("a,b\n1,\n3,4\n", "line 2, column 2", "empty"),
+        ("1o 2 3\n", "line 1, column 1", "\"1o\""),
+        ("10,20\n30,40;\n", "line 2, column 2", "separator"),
         ("1 (3) 4\n", "line 1, column 2", "minus"),
         ("\" \"\n\"1\"\nx", "line 3", "\"x\""),
         ("1,2\n3,4\n5\n", "line 3", "--ragged"),

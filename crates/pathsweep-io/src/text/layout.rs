@@ -38,8 +38,8 @@ pub(super) fn read(
     spelling: &mut Spelling,
 ) -> Result<(Grammar, Layout)> {
     let judge = Judge { spelling, stated: reader.delimiter.map(check_delimiter).transpose()? };
-    let above = titles::skip(text, reader, judge)?;
-    let mut layout = Layout { notes: above.notes, ..Layout::default() };
+    let mut layout = Layout::default();
+    let mut above = titles::skip(text, reader, judge, &mut layout.notes)?;
     if let Some(brackets) = above.brackets {
         return Ok((Grammar::Brackets(brackets), layout));
     }
@@ -47,14 +47,21 @@ pub(super) fn read(
     let delimiter = judge.delimiter(text.text());
     let survey = Survey { reader, judge, delimiter, titles: &above.titles };
     let header = survey.header(text, &mut layout)?;
-    if layout.size.is_some() || header.is_some() {
+    if header.is_some() {
         titles::skip_line(text)?;
         titles::skip_blank_lines(text, judge)?;
+    } else if layout.size.is_some() {
+        titles::skip_line(text)?;
+        above = titles::skip(text, reader, judge, &mut layout.notes)?;
+    }
+    if let Some(brackets) = above.brackets {
+        return Ok((Grammar::Brackets(brackets), layout));
     }
     if reader.format == Format::Digits {
         return Ok((Grammar::Digits(Digits::default()), layout));
     }
 
+    let survey = Survey { reader, judge, delimiter, titles: &above.titles };
     let rows = survey.rows(text);
     let labels = header.filter(|&labels| labels != Labels::None).unwrap_or(survey.labels(&rows));
     let skipped = usize::from(labels != Labels::None);
@@ -72,8 +79,10 @@ pub(super) fn read(
     }
     if sample::has_decimal_commas(&rows, skipped) {
         spelling.point = Some(b',');
-        if delimiter == SPACE && reader.delimiter.is_none() {
-            layout.notes.push("commas were read as decimal marks, and blanks as separators".into());
+        let is_plain = delimiter != SPACE && rows.iter().any(|row| row.width() > 1);
+        if !is_plain && reader.delimiter.is_none() {
+            let note = "commas were read as decimal marks; if they separate, pass `--delimiter ,`";
+            layout.notes.push(note.into());
         }
     }
     spelling.expects_commas = delimiter == b';';
@@ -142,7 +151,13 @@ impl Survey<'_> {
             }
             return Ok(Some(labels));
         }
-        if let (Some(size), Some(next), Header::Auto) = (size, below.first(), self.reader.header) {
+        let is_data = |row: &&Row<'_>| {
+            self.reader.format == Format::Digits
+                || !self.judge.is_comment(row.text)
+                    && row.fields.iter().any(|field| self.judge.spelling.is_cell(field))
+        };
+        let next = below.iter().find(is_data).or(below.first());
+        if let (Some(size), Some(next), Header::Auto) = (size, next, self.reader.header) {
             let is_ragged = self.reader.rules.is_ragged();
             let is_size = if self.reader.format == Format::Digits {
                 size.cols.is_some() || !is_ragged && self.differs_in_digits(first, next)
@@ -158,7 +173,11 @@ impl Survey<'_> {
                     "line {line} was read as the size; if it is data, pass `--header none`"
                 ));
             }
-            *(if is_size { &mut layout.size } else { &mut layout.doubt }) = Some(size);
+            if is_size {
+                layout.size = Some(size);
+            } else if !first.starts_empty() && self.names(first).is_none() {
+                layout.doubt = Some(size);
+            }
         }
         Ok(None)
     }
@@ -234,12 +253,14 @@ impl Survey<'_> {
                 && self.judge.pieces(row.fields[0]).all(|piece| spelling.is_cell(piece));
             !(spelling.is_cell(row.fields[0]) || is_wall || is_unsplit)
         };
+        // With no row below to compare, an empty field or one like `1o` is likelier a slip.
+        let is_slip = rows.len() == 1
+            && unquote(first.fields[0])
+                .first()
+                .is_none_or(|start| start.is_ascii_digit() && names.is_empty() && first.is_whole);
         if has_empty_corner || has_no_corner {
             Labels::Any
-        } else if first.width() > 1
-            && rows.iter().all(is_word)
-            && (rows.len() > 1 || !first.starts_empty())
-        {
+        } else if first.width() > 1 && rows.iter().all(is_word) && !is_slip {
             Labels::Words
         } else {
             Labels::None

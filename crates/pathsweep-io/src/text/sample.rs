@@ -27,6 +27,7 @@ pub(super) fn lines(text: &[u8]) -> impl Iterator<Item = Line<'_>> + Clone {
 
 /// A line, cut into fields.
 pub(super) struct Row<'a> {
+    pub text: &'a [u8],
     /// With their quotes, and without the empty ones at the end or one that is cut short.
     pub fields: Vec<&'a [u8]>,
     pub ends_empty: bool,
@@ -41,7 +42,7 @@ impl<'a> Row<'a> {
         }
         let all = fields.len();
         fields.truncate(fields.iter().rposition(|f| !unquote(f).is_empty()).map_or(0, |at| at + 1));
-        Self { ends_empty: fields.len() < all, fields, is_whole: line.is_whole }
+        Self { text: line.text, ends_empty: fields.len() < all, fields, is_whole: line.is_whole }
     }
 
     pub fn width(&self) -> usize {
@@ -88,6 +89,11 @@ impl Judge<'_> {
         self.stated == Some(byte) || byte == SPACE || DELIMITERS.contains(&byte) && !in_wall
     }
 
+    pub fn is_comment(self, line: &[u8]) -> bool {
+        matches!(line[fields::blanks(line, SPACE)..], [b'#'] | [b'#', b' ' | b'\t', ..])
+            && self.spelling.wall_token() != Some(b"#")
+    }
+
     /// What lies between separators of every kind, less empty pieces.
     pub fn pieces(self, text: &[u8]) -> impl Iterator<Item = &[u8]> {
         (text.split(move |&byte| self.may_separate(byte)))
@@ -132,6 +138,7 @@ impl Judge<'_> {
         let is_sound = |field: &&[u8]| unquote(field).is_empty() || self.spelling.is_cell(field);
         // Blanks prove little: titles have them too, and tabs in a row may hide empty cells.
         let is_row = rest.iter().all(is_sound)
+            && rest.iter().any(|field| !field.is_empty())
             && if delimiter == SPACE {
                 is_sound(first) && !line.text.windows(2).any(|pair| pair == b"\t\t")
             } else {

@@ -35,13 +35,17 @@ impl Title {
 #[derive(Default)]
 pub(super) struct Above {
     pub titles: Vec<Title>,
-    pub notes: Vec<String>,
     /// The grammar, if the data is in brackets.
     pub brackets: Option<Brackets>,
 }
 
 /// Moves `text` to the first line with a cell on it, or to the first bracket.
-pub(super) fn skip(text: &mut Text, reader: &Reader, judge: Judge<'_>) -> Result<Above> {
+pub(super) fn skip(
+    text: &mut Text,
+    reader: &Reader,
+    judge: Judge<'_>,
+    notes: &mut Vec<String>,
+) -> Result<Above> {
     let mut above = Above::default();
     let mut delimiter = None;
     for _ in 0..=MAX_TITLES {
@@ -51,8 +55,6 @@ pub(super) fn skip(text: &mut Text, reader: &Reader, judge: Judge<'_>) -> Result
             return Err(nothing_below(&above, number));
         };
         let trimmed = &line.text[blanks(line.text, SPACE)..];
-        let is_comment = matches!(trimmed, [b'#'] | [b'#', b' ' | b'\t', ..])
-            && judge.spelling.wall_token() != Some(b"#");
         if line.text.contains(&0) {
             return Err(invalid(format!(
                 "line {number}: this is not text, nor a format that can be read; \
@@ -63,13 +65,13 @@ pub(super) fn skip(text: &mut Text, reader: &Reader, judge: Judge<'_>) -> Result
                 "line {number}: {} starts an object or a set; give just the rows, like [[1,2],[3,4]]",
                 quote(trimmed)
             )));
-        } else if is_comment {
+        } else if judge.is_comment(line.text) {
             let rest = &trimmed[1..];
             if judge.pieces(rest).all(|piece| piece == b"#" || judge.spelling.is_cell(piece))
                 && judge.pieces(rest).next().is_some()
-                && above.notes.is_empty()
+                && notes.is_empty()
             {
-                above.notes.push(format!(
+                notes.push(format!(
                     "line {number} was skipped as a comment; if `#` is a wall, pass `--blocked '#'`"
                 ));
             }
@@ -90,9 +92,8 @@ pub(super) fn skip(text: &mut Text, reader: &Reader, judge: Judge<'_>) -> Result
             if !is_title {
                 return Ok(above);
             }
-            if reader.header != Header::Names && is_like_data(line, judge) && above.notes.is_empty()
-            {
-                above.notes.push(format!(
+            if reader.header != Header::Names && is_like_data(line, judge) && notes.is_empty() {
+                notes.push(format!(
                     "line {number}, {}, has no numbers and was skipped; \
                      if it is data, pass `--header none`",
                     quote(line.text)
@@ -136,7 +137,7 @@ fn is_like_data(line: Line<'_>, judge: Judge<'_>) -> bool {
     };
     let repeats = match pieces[..] {
         [piece] => piece.iter().all(|&byte| byte == b'#'),
-        _ => pieces.windows(2).all(|pair| pair[0] == pair[1]),
+        _ => pieces.windows(2).all(|pair| pair[0] == pair[1] && !pair[0].starts_with(b"---")),
     };
     repeats || pieces.iter().all(is_spoilt_number)
 }
