@@ -14,10 +14,13 @@
 //! ```
 
 mod ahead;
+mod cells;
 mod file;
 mod format;
+mod guard;
 mod gzip;
 mod input;
+mod npy;
 mod reader;
 mod scan;
 mod text;

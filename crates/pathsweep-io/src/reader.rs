@@ -7,7 +7,7 @@ use pathsweep::{Result, Rules, Solver, Sum};
 
 use crate::file::Source;
 use crate::input::Input;
-use crate::{Format, GridFile, Header, gzip, invalid, text};
+use crate::{Format, GridFile, Header, gzip, invalid, npy, text};
 
 /// Opens grid files. The rules tell it what a wall looks like, and whether rows may be ragged.
 #[derive(Clone, Debug)]
@@ -119,6 +119,7 @@ impl Reader {
         };
         match format {
             Format::Auto | Format::Text | Format::Digits => text::open(input, self),
+            Format::Npy => npy::open(input, self),
             other => Err(invalid(format!("{other} files cannot be read; save the grid as text"))),
         }
     }
