@@ -44,6 +44,7 @@ pub struct Tokens<R> {
     queue: Queue,
     /// Where in the queue the last fill starts, and where the integers not yet given out start.
     given: (usize, usize),
+    /// The last fill, if it needs 64 bits; otherwise empty.
     wide: Vec<i64>,
     line: u64,
     /// The offset of the end of the last integer parsed.
@@ -134,18 +135,25 @@ impl<R: Read> Tokens<R> {
             self.line = self.queue.line_of(to - 1);
         }
 
-        let values = &self.queue.values[from..to];
         let before = |end| self.queue.large.partition_point(|&(index, _)| index < end);
         let large = &self.queue.large[before(from)..before(to)];
-        if large.is_empty() {
-            return Ok(Integers::Narrow(values));
-        }
         self.wide.clear();
-        self.wide.extend(values.iter().map(|&value| i64::from(value)));
-        for &(index, value) in large {
-            self.wide[index - from] = value;
+        if !large.is_empty() {
+            self.wide.extend(self.queue.values[from..to].iter().map(|&value| i64::from(value)));
+            for &(index, value) in large {
+                self.wide[index - from] = value;
+            }
         }
-        Ok(Integers::Wide(&self.wide))
+        Ok(self.filled())
+    }
+
+    /// What the last [`fill`](Self::fill) gave.
+    pub fn filled(&self) -> Integers<'_> {
+        if self.wide.is_empty() {
+            Integers::Narrow(&self.queue.values[self.given.0..self.given.1])
+        } else {
+            Integers::Wide(&self.wide)
+        }
     }
 
     /// The line, from 1, of the last integer read; or of the next token, after
