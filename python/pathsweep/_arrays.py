@@ -1,0 +1,93 @@
+"""Other libraries' arrays, seen as NumPy's."""
+
+from typing import Any
+
+import numpy as np
+
+from ._errors import InputError
+from ._types import Array
+
+
+def view(source: Any) -> Any:
+    """`source` as an ndarray if that reads nothing; a store that can be sliced stays as it is."""
+    if isinstance(source, np.ndarray):
+        return source
+    shared = _share(source)
+    if shared is not None:
+        return shared
+    if hasattr(source, "shape") and hasattr(source, "__getitem__"):
+        return source
+    return load(source)
+
+
+def load(source: Any) -> Array:
+    """All of `source` as an ndarray, with its mask if it has one."""
+    if isinstance(source, np.ndarray):
+        return source
+    if hasattr(source, "__dask_graph__"):
+        return np.asanyarray(source.compute())
+    if hasattr(source, "detach") and hasattr(source, "cpu"):
+        source = source.detach().cpu()
+        # NumPy lacks these types, and float32 holds each of their values.
+        if any(name in str(getattr(source, "dtype", "")) for name in ("bfloat", "float8")):
+            source = source.float()
+    shared = _share(source)
+    if shared is not None:
+        return shared
+    if not isinstance(source, list | tuple):
+        return np.asanyarray(source)
+    try:
+        return np.asarray(source)
+    except ValueError:
+        raise InputError("these nested lists differ in length; make them equal") from None
+
+
+def _share(tensor: Any) -> Array | None:
+    """The memory of `tensor` through DLPack, if NumPy can read it where it is."""
+    if not hasattr(tensor, "__dlpack__"):
+        return None
+    # PyTorch exports no tensor that needs a gradient, and leaves out a pending negation.
+    for method in ("detach", "resolve_neg"):
+        if hasattr(tensor, method):
+            tensor = getattr(tensor, method)()
+    try:
+        return np.from_dlpack(tensor)
+    except (BufferError, RuntimeError, TypeError, ValueError):
+        return None
+
+
+def split_mask(array: Array) -> tuple[Array, Array | None]:
+    """A plain view of `array`, and its mask if it is a masked array that has one."""
+    mask = np.ma.getmask(array) if type(array) is not np.ndarray else None
+    return np.asarray(array), mask if isinstance(mask, np.ndarray) else None
+
+
+def is_viewable(array: Array) -> bool:
+    """Whether the solver can read `array` where it lies."""
+    dtype, size = array.dtype, array.itemsize
+    has_type = dtype.kind in "biu" or (dtype.kind == "f" and size in (4, 8))
+    offsets = (array.ctypes.data, *array.strides)
+    return has_type and dtype.isnative and all(offset % size == 0 for offset in offsets)
+
+
+def check_real(dtype: np.dtype[Any], name: str) -> None:
+    """Refuses a type that does not hold real numbers."""
+    if dtype.kind == "c":
+        raise InputError(f"{name} is complex, so it has no order; take its `abs` or `real` part")
+    # Extensions, such as bfloat16, are known only by what they convert to.
+    if dtype.kind not in "biuf" and not np.can_cast(dtype, np.float64):
+        raise InputError(f"{name} holds {dtype}, not numbers; convert it with `astype`")
+
+
+def convert(array: Array, name: str) -> Array:
+    """`array` if it is viewable, or else a copy in the nearest type that is."""
+    if is_viewable(array):
+        return array
+    check_real(array.dtype, name)
+    if array.dtype.kind in "biu":
+        return array.astype(array.dtype.newbyteorder("="))
+    with np.errstate(over="ignore"):
+        floats = array.astype(np.float32 if array.itemsize <= 4 else np.float64)
+    if array.itemsize > 8 and (np.isinf(floats) != np.isinf(array)).any():
+        raise InputError(f"{name} holds a value too large for float64; scale it down")
+    return floats

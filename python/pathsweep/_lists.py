@@ -1,0 +1,87 @@
+"""Nested lists as an array. Integers stay exact, even beside walls."""
+
+import math
+import numbers
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+
+from . import _native
+from ._arrays import load
+from ._errors import InputError
+from ._types import Array
+
+_INTEGERS = (int, np.integer, np.bool_)
+_WALLS = {"min": {math.inf}, "max": {-math.inf}, "both": {math.inf, -math.inf}}
+
+
+def from_lists(grid: Any, rules: _native.Rules, is_float: bool) -> Array:
+    """The rows of `grid` as an array, which is masked if it has walls that are not its numbers."""
+    rows = [_row(row, index) for index, row in enumerate(grid)]
+    width = max(map(len, rows), default=0)
+    odd = next((index for index, row in enumerate(rows) if len(row) != len(rows[0])), None)
+    if odd is not None and not rules._ragged:
+        raise InputError(
+            f"row {odd} has {len(rows[odd])} cells, but row 0 has {len(rows[0])}; "
+            "mend the row, or set `ragged`"
+        )
+    if odd is None and (plain := _plain(rows)) is not None:
+        return plain
+
+    walls = np.ones((len(rows), width), bool)
+    values: list[Any] = []
+    marks, blocks_nan = _WALLS[rules._goal] | {rules._blocked}, rules._blocked != rules._blocked
+    for index, row in enumerate(rows):
+        cells = [_cell(cell, index, col, rules._blocked) for col, cell in enumerate(row)]
+        flags = [cell is None or cell in marks or (blocks_nan and cell != cell) for cell in cells]
+        walls[index, : len(row)] = flags
+        values += (cell for cell, is_wall in zip(cells, flags, strict=True) if not is_wall)
+
+    is_exact = not is_float and all(isinstance(value, int) for value in values)
+    array = np.zeros(walls.shape, np.int64 if is_exact else np.float64)
+    try:
+        array[~walls] = np.array(values, array.dtype)
+    except OverflowError:
+        row, col = np.argwhere(~walls)[values.index(max(values, key=abs))]
+        remedy = 'sum in floats (`sum="f64"`)' if is_exact else "scale the cells down"
+        raise InputError(
+            f"the cell at row {row}, column {col} does not fit in 64 bits; {remedy}"
+        ) from None
+    return np.ma.MaskedArray(array, walls)
+
+
+def _row(row: Any, index: int) -> Any:
+    cells = row if isinstance(row, list | tuple | range) else load(row)
+    if isinstance(cells, np.ndarray) and cells.ndim != 1:
+        remedy = "call `solve_batch`" if cells.ndim > 1 else "give a list of rows, like [[1, 2]]"
+        raise InputError(f"the grid must be 2-D, but row {index} is not a row of cells; {remedy}")
+    return cells
+
+
+def _plain(rows: list[Any]) -> Array | None:
+    """`rows` as NumPy converts them, if that is sure to lose nothing."""
+    if any(isinstance(row, np.ma.MaskedArray) for row in rows):
+        return None
+    try:
+        array = np.array(rows)
+    except ValueError:
+        return None
+    if array.ndim != 2 or array.dtype.kind not in "biuf":
+        return None
+    floats = (cell for row in rows for cell in row if not isinstance(cell, _INTEGERS))
+    return array if array.dtype.kind != "f" or any(map(math.isfinite, floats)) else None
+
+
+def _cell(cell: Any, row: int, col: int, blocked: object) -> int | float | None:
+    """The cell's number, or None if it is masked or is the token that marks a wall."""
+    if isinstance(cell, _INTEGERS):
+        return int(cell)
+    if isinstance(cell, numbers.Real | Decimal):
+        return float(cell)
+    if cell is np.ma.masked or (isinstance(cell, str) and cell == blocked):
+        return None
+    is_nested = isinstance(cell, list | tuple | np.ndarray)
+    found = "a list, so the grid is not 2-D" if is_nested else f"{cell!r:.40}, not a real number"
+    remedy = "for a stack of grids, call `solve_batch`" if is_nested else "mend it, or mask it"
+    raise InputError(f"the cell at row {row}, column {col} is {found}; {remedy}")

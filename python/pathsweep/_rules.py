@@ -1,0 +1,96 @@
+"""Rules as a value."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Mapping, Set
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from . import _native
+from ._arrays import load
+
+if TYPE_CHECKING:
+    from typing_extensions import Self, Unpack
+
+    from ._types import RuleKeywords
+
+
+class Rules(_native.Rules):
+    """A checked set of rules: reusable, picklable, and good wherever a preset's name is.
+
+    `preset` is "descent" (the default), "zigzag", "corner" or "dtw", "align", "triangle", "switch",
+    "maze", or other `Rules`. The keywords replace its rules:
+
+    - `goal`: "min" or "max".
+    - `moves`: names such as "down-right", or `(dr, dc)` pairs. Their order breaks ties.
+    - `weights`, `penalties`: for each move, a factor on the cell it enters, and a charge.
+    - `reach`: in place of `moves`, one row down and up to so many columns either way, or "any".
+      With it go `shift_penalty`, `shift_power` (1 or 2) and `must_shift`.
+    - `start`, `end`: an edge such as "top", a corner such as "top-left", or `(row, column)`.
+    - `max_run`, `min_run`: how often a move may or must repeat; one number, or one for each move.
+    - `band`: a radius round the diagonal. `bounds`: each row's first and last open column.
+    - `via`: cells to visit, in order.
+    - `blocked`: the value of a wall, or a boolean mask of the walls.
+    - `no_reverse`, `wrap`, `closed`, `skip_start`, `ragged`, `transpose`: flags.
+
+    >>> symmetric = ps.Rules("dtw", weights=[2, 1, 1])
+    >>> symmetric
+    Rules('dtw', weights=(2, 1, 1))
+    >>> ps.solve([[1, 9], [9, 2]], symmetric).score
+    5
+    """
+
+    __module__ = "pathsweep"
+    __slots__ = ("_preset", "_stated")
+    _preset: str | _native.Rules | None
+    _stated: dict[str, Any]
+
+    def __new__(
+        cls, preset: str | _native.Rules | None = None, **rules: Unpack[RuleKeywords]
+    ) -> Self:
+        stated = {key: _freeze(value) for key, value in rules.items()}
+        self = super().__new__(cls, preset, **stated)
+        self._preset = preset
+        self._stated = {key: value for key, value in stated.items() if value is not None}
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restore, (self._preset, self._stated)
+
+    def __repr__(self) -> str:
+        preset = [] if self._preset is None else [repr(self._preset)]
+        stated = [f"{key}={value!r}" for key, value in self._stated.items()]
+        return f"Rules({', '.join(preset + stated)})"
+
+    def __eq__(self, other: object) -> bool:
+        return self._key() == other._key() if isinstance(other, Rules) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def _key(self) -> Hashable:
+        return self._preset, frozenset((key, _as_key(it)) for key, it in self._stated.items())
+
+
+def _restore(preset: str | Rules | None, stated: dict[str, Any]) -> Rules:
+    return Rules(preset, **stated)
+
+
+def _freeze(value: Any) -> Any:
+    """A copy of `value` that its owner cannot change later."""
+    if isinstance(value, np.generic):
+        return value.item()
+    if hasattr(value, "shape"):
+        return load(value).copy()
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes | Set | Mapping):
+        return tuple(map(_freeze, value))
+    return value
+
+
+def _as_key(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        return _as_key(value.tolist())
+    if isinstance(value, list | tuple):
+        return tuple(map(_as_key, value))
+    return "nan" if value != value else value

@@ -1,0 +1,95 @@
+//! The result of a solve.
+
+use numpy::ndarray::Array2;
+use numpy::{PyArray2, PyUntypedArrayMethods};
+use pathsweep::Number;
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyTuple};
+
+/// The best score, and the path that earns it.
+///
+/// >>> best = ps.solve([[1, 2], [4, 3]])
+/// >>> best
+/// Best(score=4, path=[(0, 0), (1, 1)])
+/// >>> rows, columns = best.path.T
+#[pyclass(frozen, module = "pathsweep")]
+pub struct Best {
+    /// An exact `int` if the solve was in integers, and otherwise a `float`.
+    #[pyo3(get)]
+    score: Py<PyAny>,
+    /// The `(row, column)` of each cell from start to end, as `(L, 2)` int64; None under `path=False`.
+    #[pyo3(get)]
+    path: Option<Py<PyArray2<i64>>>,
+}
+
+impl Best {
+    pub fn from_core(py: Python<'_>, best: pathsweep::Best) -> PyResult<Self> {
+        let score = number(py, best.score())?;
+        let path = best.into_path().map(|path| {
+            // On a 64-bit machine this collects in place, and NumPy then takes the allocation over.
+            let cells: Vec<_> =
+                path.into_iter().map(|(row, col)| [row as i64, col as i64]).collect();
+            PyArray2::from_owned_array(py, Array2::from(cells)).unbind()
+        });
+        Ok(Self { score, path })
+    }
+}
+
+#[pymethods]
+impl Best {
+    #[new]
+    fn new(score: Py<PyAny>, path: Option<Py<PyArray2<i64>>>) -> Self {
+        Self { score, path }
+    }
+
+    /// Draws the path over `grid` with Matplotlib, and returns the axes.
+    ///
+    /// `ax` is the axes to draw on, and `style` goes to the line.
+    ///
+    /// >>> grid = [[1, 2], [4, 3]]
+    /// >>> ax = ps.solve(grid).plot(grid, color="white")
+    #[pyo3(signature = (grid, ax=None, **style))]
+    fn plot<'py>(
+        &self,
+        grid: &Bound<'py, PyAny>,
+        ax: Option<&Bound<'py, PyAny>>,
+        style: Option<&Bound<'py, PyDict>>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        grid.py().import("pathsweep._plot")?.call_method("plot", (&self.path, grid, ax), style)
+    }
+
+    fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
+        let Some(path) = self.path.as_ref().map(|path| path.bind(py)) else {
+            return Ok(format!("Best(score={}, path=None)", self.score));
+        };
+        let length = path.shape()[0];
+        let cell = |step| Ok(path.get_item(step)?.extract::<[i64; 2]>()?.into());
+        let cells = |steps: std::ops::Range<usize>| {
+            let shown = steps.map(|step| cell(step).map(|cell: (i64, i64)| format!("{cell:?}")));
+            shown.collect::<PyResult<Vec<_>>>().map(|shown| shown.join(", "))
+        };
+        let shown = match length {
+            ..=8 => format!("[{}]", cells(0..length)?),
+            _ => format!("[{}, ..., {}], {length} cells", cells(0..3)?, cells(length - 2..length)?),
+        };
+        Ok(format!("Best(score={}, path={shown})", self.score))
+    }
+
+    fn __eq__(&self, py: Python<'_>, other: &Self) -> PyResult<bool> {
+        let same_path =
+            py.import("numpy")?.call_method1("array_equal", (&self.path, &other.path))?;
+        Ok(same_path.is_truthy()? && self.score.bind(py).eq(&other.score)?)
+    }
+
+    fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyTuple>> {
+        (this.get_type(), (&this.get().score, &this.get().path)).into_pyobject(this.py())
+    }
+}
+
+pub fn number(py: Python<'_>, number: Number) -> PyResult<Py<PyAny>> {
+    match number {
+        Number::Int(value) => value.into_py_any(py),
+        Number::Float(value) => value.into_py_any(py),
+    }
+}

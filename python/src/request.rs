@@ -1,0 +1,81 @@
+//! What one call asks for: its rules, and how to solve.
+
+use pathsweep::{Engine, Goal, Solver, Sum};
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyString};
+
+use crate::error::InputError;
+use crate::rules::Rules;
+use crate::values::Value;
+
+const OPTIONS: &[&str] = &["preset", "path", "sum", "threads", "memory", "engine", "progress"];
+
+pub struct Request {
+    pub rules: Py<Rules>,
+    pub sum: Option<Sum>,
+    pub memory: usize,
+    /// 0 is one for each core.
+    pub threads: usize,
+    pub progress: bool,
+    path: bool,
+    engine: Engine,
+}
+
+impl Request {
+    pub fn new<'py>(
+        py: Python<'py>,
+        preset: Option<&Bound<'py, PyAny>>,
+        keywords: Option<&Bound<'py, PyDict>>,
+    ) -> PyResult<Self> {
+        let mut request = Self {
+            rules: Rules::of(py, preset)?.unbind(),
+            sum: None,
+            memory: Solver::DEFAULT_MEMORY,
+            threads: 0,
+            progress: false,
+            path: true,
+            engine: Engine::Auto,
+        };
+        let mut rules = Vec::new();
+        for (name, object) in keywords.into_iter().flatten() {
+            let name = name.cast_into::<PyString>()?;
+            let key = name.to_str()?;
+            let value = Value::new(key, object);
+            match key {
+                _ if value.object.is_none() && OPTIONS.contains(&key) => {}
+                "path" => request.path = value.flag()?,
+                "sum" => request.sum = Some(value.word()?),
+                "threads" => request.threads = value.count()?,
+                "memory" => request.memory = value.size()?,
+                "engine" => request.engine = value.word()?,
+                "progress" => request.progress = value.flag()?,
+                _ => rules.push((name.clone(), value.object)),
+            }
+        }
+        if !rules.is_empty() {
+            request.rules = Py::new(py, request.rules.get().with(py, &rules, OPTIONS)?)?;
+        }
+        Ok(request)
+    }
+
+    /// Refuses rules that ask for two answers.
+    pub fn for_one_goal(self) -> PyResult<Self> {
+        if self.rules.get().checked.goal() == Goal::Both {
+            return Err(InputError::new_err(
+                "goal=\"both\" has two answers; call `solve_both`, or choose \"min\" or \"max\"",
+            ));
+        }
+        Ok(self)
+    }
+
+    /// The mask that `blocked` was, if it was one.
+    pub fn walls<'py>(&self, py: Python<'py>) -> Option<&Bound<'py, PyAny>> {
+        self.rules.get().walls.as_ref().map(|walls| walls.bind(py))
+    }
+
+    pub fn solver(&self) -> Solver<'_> {
+        let solver = Solver::new(&self.rules.get().checked);
+        let solver = solver.path(self.path).engine(self.engine).threads(self.threads);
+        self.sum.map_or(solver, |sum| solver.sum(sum))
+    }
+}
