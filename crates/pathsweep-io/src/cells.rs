@@ -75,10 +75,16 @@ impl Block {
     pub fn resize(&mut self, length: usize) {
         let words = length.div_ceil(8);
         if words > self.words.len() {
-            self.words.reserve_exact(words - self.words.len());
             self.words.resize(words, 0);
         }
         self.length = length;
+    }
+
+    /// Adds `count` cells, which may hold anything, and gives them.
+    pub fn extend<T: Pod>(&mut self, count: usize) -> &mut [T] {
+        let start = self.length / size_of::<T>();
+        self.resize((start + count) * size_of::<T>());
+        &mut self.cells_mut()[start..]
     }
 
     pub fn cells<T: Pod>(&self) -> &[T] {

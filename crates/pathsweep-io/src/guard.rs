@@ -1,6 +1,8 @@
 //! What the binary formats do about sizes and bytes that cannot be trusted.
 
 use std::fmt::Display;
+use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use pathsweep::{Error, ErrorKind, Result};
 
@@ -8,6 +10,9 @@ use crate::invalid;
 
 /// The most cells that a header may state.
 const MAX_CELLS: u128 = 1 << 44;
+
+/// Deflate unpacks one byte to at most this many.
+pub(crate) const MAX_DEFLATE_RATIO: u64 = 1032;
 
 /// The rows and columns that a header states, if they are within the limit.
 pub(crate) fn shape(rows: u64, cols: u64) -> Result<(usize, usize)> {
@@ -38,4 +43,24 @@ pub(crate) fn corrupt(fault: impl Display) -> Error {
 
 pub(crate) fn cut_off(fault: impl Display) -> Error {
     invalid(format!("the file is cut off, or its header is wrong: {fault}; copy or save it again"))
+}
+
+/// Runs a decoder on untrusted bytes. If it panics, that is an error in the file.
+pub(crate) fn contain<T>(decode: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(decode)).unwrap_or_else(|_| Err(corrupt("its decoder gave up")))
+}
+
+/// Words a decoder's failure, unless it only passes on one that has been worded.
+pub(crate) fn decode_error(error: io::Error) -> Error {
+    error.downcast().unwrap_or_else(corrupt)
+}
+
+/// Some of `names`, for a message.
+pub(crate) fn list(names: impl IntoIterator<Item = String>) -> String {
+    let mut names = names.into_iter();
+    let shown = names.by_ref().take(20).collect::<Vec<_>>().join(", ");
+    match names.count() {
+        0 => shown,
+        rest => format!("{shown} and {rest} more"),
+    }
 }

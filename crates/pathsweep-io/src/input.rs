@@ -105,7 +105,6 @@ impl Input {
     }
 
     /// This input if it can seek; otherwise the rest of it, in a temporary file with no name.
-    #[allow(dead_code)]
     pub fn into_seekable(mut self) -> Result<Self> {
         if self.length().is_some() {
             return Ok(self);

@@ -19,10 +19,13 @@ mod file;
 mod format;
 mod guard;
 mod gzip;
+mod image;
 mod input;
 mod npy;
+mod npz;
 mod reader;
 mod scan;
+mod span;
 mod text;
 #[doc(hidden)]
 pub mod tokens;
@@ -30,6 +33,8 @@ pub mod tokens;
 #[doc(hidden)]
 pub mod twins;
 mod window;
+mod xlsx;
+mod zip;
 
 pub use file::GridFile;
 pub use format::{Format, Header};

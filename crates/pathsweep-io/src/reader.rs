@@ -7,7 +7,7 @@ use pathsweep::{Result, Rules, Solver, Sum};
 
 use crate::file::Source;
 use crate::input::Input;
-use crate::{Format, GridFile, Header, gzip, invalid, npy, text};
+use crate::{Format, GridFile, Header, gzip, image, npy, npz, text, xlsx};
 
 /// Opens grid files. The rules tell it what a wall looks like, and whether rows may be ragged.
 #[derive(Clone, Debug)]
@@ -120,7 +120,10 @@ impl Reader {
         match format {
             Format::Auto | Format::Text | Format::Digits => text::open(input, self),
             Format::Npy => npy::open(input, self),
-            other => Err(invalid(format!("{other} files cannot be read; save the grid as text"))),
+            Format::Npz => npz::open(input, self),
+            Format::Png => image::png::open(input, self),
+            Format::Tiff => image::tiff::open(input, self),
+            Format::Xlsx => xlsx::open(input, self),
         }
     }
 }

@@ -1,0 +1,157 @@
+//! From the samples of a pixel to the value of a cell.
+
+use bytemuck::{Pod, pod_read_unaligned};
+use pathsweep::Result;
+
+use crate::cells::{Block, Kind, with_type};
+use crate::guard::corrupt;
+
+pub(super) enum Colour {
+    /// The first sample is the cell.
+    Grey,
+    Rgb,
+    /// The first sample indexes these lumas.
+    Palette(Vec<u16>),
+}
+
+/// What a row of samples holds.
+pub(super) struct Pixels {
+    pub kind: Kind,
+    /// The samples in a pixel. Those past the colour's are ignored.
+    pub samples: usize,
+    pub colour: Colour,
+    /// The bytes of each sample value that marks a wall.
+    pub no_data: Vec<[u8; 8]>,
+}
+
+pub(super) trait Sample: Pod + PartialEq {
+    /// By ITU-R BT.601. Integers round as in Pillow's `convert("L")`.
+    fn luma(rgb: [Self; 3]) -> Self;
+    /// The value of this type that `text` names, if there is one.
+    fn named(text: &str) -> Option<Self>;
+}
+
+macro_rules! samples {
+    ($($integer:ty: $wide:ty),+; $($float:ty),+) => {
+        $(impl Sample for $integer {
+            #[inline]
+            fn luma(rgb: [Self; 3]) -> Self {
+                let [r, g, b] = rgb.map(<$wide>::from);
+                ((19595 * r + 38470 * g + 7471 * b + 0x8000) >> 16) as Self
+            }
+
+            fn named(text: &str) -> Option<Self> {
+                let whole = || text.parse::<f64>().ok().filter(|value| value.fract() == 0.0);
+                text.parse().ok().or_else(|| Self::try_from(whole()? as i128).ok())
+            }
+        })+
+        $(impl Sample for $float {
+            #[inline]
+            fn luma(rgb: [Self; 3]) -> Self {
+                let [r, g, b] = rgb.map(f64::from);
+                if r == g && g == b { rgb[0] } else { (0.299 * r + 0.587 * g + 0.114 * b) as Self }
+            }
+
+            fn named(text: &str) -> Option<Self> {
+                text.parse().ok()
+            }
+        })+
+    };
+}
+
+samples!(u8: u32, i8: i32, u16: u32, i16: i64, u32: u64, i32: i64, u64: u128, i64: i128; f32, f64);
+
+impl Colour {
+    /// The samples that make the colour.
+    pub fn samples(&self) -> usize {
+        if matches!(self, Self::Rgb) { 3 } else { 1 }
+    }
+}
+
+impl Pixels {
+    pub fn cell_kind(&self) -> Kind {
+        if matches!(self.colour, Colour::Palette(_)) { Kind::U16 } else { self.kind }
+    }
+
+    pub fn note(&self) -> Option<&'static str> {
+        match self.colour {
+            Colour::Grey => None,
+            Colour::Rgb => Some("colour was read as luma, 0.299 R + 0.587 G + 0.114 B"),
+            Colour::Palette(_) => Some("the palette's colours were read as luma, not its indices"),
+        }
+    }
+
+    pub fn append_cells(&self, row: &Block, cells: &mut Block) -> Result<()> {
+        match (&self.colour, self.kind) {
+            (Colour::Palette(lumas), Kind::U8) => self.look_up::<u8>(lumas, row, cells)?,
+            (Colour::Palette(lumas), _) => self.look_up::<u16>(lumas, row, cells)?,
+            (Colour::Grey, _) if self.samples == 1 => {
+                cells.extend(row.cells::<u8>().len()).copy_from_slice(row.cells::<u8>());
+            }
+            (Colour::Grey, kind) => with_type!(kind, T => self.map(row, cells, |p: &[T]| p[0])),
+            (Colour::Rgb, kind) => {
+                with_type!(kind, T => self.map(row, cells, |p: &[T]| T::luma([p[0], p[1], p[2]])));
+            }
+        }
+        Ok(())
+    }
+
+    fn map<T: Pod, C: Pod>(&self, row: &Block, cells: &mut Block, mut cell: impl FnMut(&[T]) -> C) {
+        let pixels = row.cells().chunks_exact(self.samples);
+        cells.extend(pixels.len()).iter_mut().zip(pixels).for_each(|(to, pixel)| *to = cell(pixel));
+    }
+
+    fn look_up<T: Pod + Into<usize>>(
+        &self,
+        lumas: &[u16],
+        row: &Block,
+        cells: &mut Block,
+    ) -> Result<()> {
+        let mut highest = 0;
+        self.map(row, cells, |pixel: &[T]| {
+            highest = pixel[0].into().max(highest);
+            lumas.get(pixel[0].into()).copied().unwrap_or(0)
+        });
+        if highest >= lumas.len() {
+            return Err(corrupt(format!("colour {highest} is not in its palette")));
+        }
+        Ok(())
+    }
+
+    /// Adds nothing if the image has no no-data value. In colour, every channel must have it.
+    pub fn append_walls(&self, row: &Block, walls: &mut Vec<bool>) {
+        with_type!(self.kind, T => self.append_walls_of::<T>(row, walls));
+    }
+
+    #[allow(clippy::eq_op, reason = "only NaN differs from itself")]
+    fn append_walls_of<T: Sample>(&self, row: &Block, walls: &mut Vec<bool>) {
+        let (Some(first), Some(last)) = (self.no_data.first(), self.no_data.last()) else { return };
+        let [a, b]: [T; 2] =
+            [first, last].map(|bytes| pod_read_unaligned(&bytes[..size_of::<T>()]));
+        let is_wall = |&sample: &T| (sample == a) | (sample == b) | (a != a) & (sample != sample);
+        if self.samples == 1 {
+            walls.extend(row.cells().iter().map(is_wall));
+        } else {
+            let (pixels, used) = (row.cells().chunks_exact(self.samples), self.colour.samples());
+            walls.extend(pixels.map(|pixel| pixel[..used].iter().all(is_wall)));
+        }
+    }
+}
+
+/// Spreads `count` samples of under 16 `bits`, high bit first, to a `u8` or a `u16` each.
+pub(super) fn unpack(packed: &[u8], bits: usize, count: usize, samples: &mut Block) {
+    let (mut bytes, mut held, mut spare) = (packed.iter(), 0_u32, 0);
+    let mut next = || {
+        while spare < bits {
+            (held, spare) = (held << 8 | bytes.next().map_or(0, |&byte| byte.into()), spare + 8);
+        }
+        spare -= bits;
+        held >> spare & ((1 << bits) - 1)
+    };
+    samples.resize(0);
+    if bits < 8 {
+        samples.extend(count).fill_with(|| next() as u8);
+    } else {
+        samples.extend(count).fill_with(|| next() as u16);
+    }
+}

@@ -1,0 +1,188 @@
+//! PNG, a row at a time. An interlaced image is decoded whole.
+
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use pathsweep::{Error, Result};
+use png::{ColorType, DecodingError, Info};
+
+use super::pixels::{Colour, Pixels, Sample, unpack};
+use crate::cells::{Block, Kind};
+use crate::file::Source;
+use crate::guard::{self, MAX_DEFLATE_RATIO, afford, contain, corrupt, cut_off};
+use crate::input::{Input, read_error};
+use crate::{Reader, invalid};
+
+/// The most bytes of metadata that the decoder may keep. Text and colour profiles are skipped.
+const MAX_METADATA: usize = 16 << 20;
+/// The most bytes of a stream that are read early, to see that it is not far too short.
+const MAX_PEEK: u64 = 1 << 20;
+/// About how many rows the decoder's buffers and ours come to.
+const BUFFERED_ROWS: u128 = 8;
+
+/// The decoder never gives its input back, and it is needed for the checks at the end.
+#[derive(Clone)]
+struct Lent(Arc<Mutex<Input>>);
+
+impl Lent {
+    fn input(&self) -> MutexGuard<'_, Input> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Read for Lent {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.input().read(buffer)
+    }
+}
+
+impl Seek for Lent {
+    fn seek(&mut self, target: SeekFrom) -> io::Result<u64> {
+        self.input().seek(target)
+    }
+}
+
+struct Png {
+    lent: Lent,
+    rows: png::Reader<BufReader<Lent>>,
+    /// All the rows of an interlaced image.
+    whole: Option<Vec<u8>>,
+}
+
+pub(crate) fn open(mut input: Input, reader: &Reader) -> Result<Box<dyn Source>> {
+    if input.peek(4)? != b"\x89PNG" {
+        return Err(invalid("this is not a PNG image; check the file, or drop `--format`"));
+    }
+    contain(|| begin(Lent(Arc::new(Mutex::new(input))), reader))
+}
+
+fn begin(lent: Lent, reader: &Reader) -> Result<Box<dyn Source>> {
+    let mut decoder = png::Decoder::new(BufReader::with_capacity(64 << 10, lent.clone()));
+    decoder.set_ignore_text_chunk(true);
+    decoder.set_ignore_iccp_chunk(true);
+    decoder.ignore_checksums(false);
+    let info = decoder.read_header_info().map_err(png_error)?;
+    let shape = guard::shape(info.height.into(), info.width.into())?;
+    let line = (shape.1 as u64 * info.bits_per_pixel() as u64).div_ceil(8);
+    let total = line * shape.0 as u64;
+    check_length(&mut lent.input(), total, shape)?;
+    let buffers = BUFFERED_ROWS * u128::from(line.max(shape.1 as u64));
+    if info.interlaced {
+        let work = "an interlaced PNG, which is decoded whole,";
+        afford(work, buffers + u128::from(total), reader.memory)?;
+    }
+    afford("decoding rows this wide", buffers, reader.memory)?;
+    decoder.set_limits(png::Limits { bytes: MAX_METADATA + line as usize });
+
+    let mut png = Png { lent, rows: decoder.read_info().map_err(png_error)?, whole: None };
+    let info = png.rows.info();
+    if info.frame_control.is_some_and(|frame| (frame.width, frame.height) != info.size()) {
+        return Err(corrupt("its first frame is not the size of the image"));
+    }
+    let (pixels, notes) = (pixels(info), notes(info));
+    if info.interlaced {
+        let mut whole = vec![0; total as usize];
+        png.rows.next_frame(&mut whole).map_err(png_error)?;
+        png.finish()?;
+        png.whole = Some(whole);
+    }
+    Ok(super::source(png, pixels, shape, notes))
+}
+
+/// Refuses a file that is too short to inflate to `total` bytes.
+fn check_length(input: &mut Input, total: u64, (rows, cols): (usize, usize)) -> Result<()> {
+    let least = total / MAX_DEFLATE_RATIO;
+    let is_short = match input.length() {
+        Some(length) => length < least,
+        None => {
+            let wanted = least.min(MAX_PEEK).saturating_sub(input.gauge().bytes()) as usize;
+            input.peek(wanted)?.len() < wanted
+        }
+    };
+    if is_short {
+        return Err(cut_off(format!("it is too short for {rows} x {cols} pixels")));
+    }
+    Ok(())
+}
+
+fn pixels(info: &Info<'_>) -> Pixels {
+    let colour = match info.color_type {
+        ColorType::Grayscale | ColorType::GrayscaleAlpha => Colour::Grey,
+        ColorType::Rgb | ColorType::Rgba => Colour::Rgb,
+        ColorType::Indexed => {
+            let colours = info.palette.as_deref().unwrap_or_default().as_chunks().0;
+            Colour::Palette(colours.iter().map(|&rgb| u8::luma(rgb).into()).collect())
+        }
+    };
+    let kind = if info.bit_depth as u8 == 16 { Kind::U16 } else { Kind::U8 };
+    Pixels { kind, samples: info.color_type.samples(), colour, no_data: Vec::new() }
+}
+
+fn notes(info: &Info<'_>) -> Vec<String> {
+    let (mut notes, bits) = (Vec::new(), info.bit_depth as u8);
+    if bits < 8 && info.color_type == ColorType::Grayscale {
+        notes.push(format!("{bits}-bit pixels were read as 0 (black) to {}", (1 << bits) - 1));
+    }
+    if info.color_type.samples().is_multiple_of(2) || info.trns.is_some() {
+        notes.push("transparency was ignored".into());
+    }
+    if info.animation_control.is_some() {
+        notes.push("the image is animated; only its first picture was read".into());
+    }
+    notes
+}
+
+fn png_error(error: DecodingError) -> Error {
+    match error {
+        DecodingError::IoError(error) => read_error(error),
+        DecodingError::LimitsExceeded => {
+            invalid("its metadata is past the limit of 16 MiB; save the image without it")
+        }
+        other => corrupt(other.to_string().trim_end_matches('.')),
+    }
+}
+
+impl Png {
+    /// Tests the checksums that follow the last row, gzip's too.
+    fn finish(&mut self) -> Result<()> {
+        self.rows.finish().map_err(png_error)?;
+        let mut rest = self.lent.clone().take(MAX_PEEK);
+        io::copy(&mut rest, &mut io::sink()).map(drop).map_err(read_error)
+    }
+}
+
+impl super::Decoder for Png {
+    fn decode(&mut self, row: usize, samples: &mut Block) -> Result<()> {
+        let info = self.rows.info();
+        let (width, height) = (info.width as usize, info.height as usize);
+        let bits = info.bit_depth as usize;
+        let bytes = match &self.whole {
+            Some(whole) => &whole[row * (whole.len() / height)..][..whole.len() / height],
+            None => {
+                let next = self.rows.next_row().map_err(png_error)?;
+                next.ok_or_else(|| cut_off(format!("row {row} is missing")))?.data()
+            }
+        };
+        if bits < 8 {
+            unpack(bytes, bits, width, samples);
+        } else {
+            samples.resize(bytes.len());
+            samples.cells_mut().copy_from_slice(bytes);
+        }
+        if cfg!(target_endian = "little") {
+            samples.swap_bytes(bits / 8);
+        }
+        if row + 1 == height && self.whole.is_none() {
+            self.finish()?;
+        }
+        Ok(())
+    }
+
+    fn can_replay(&self) -> bool {
+        self.whole.is_some()
+    }
+
+    fn check_unchanged(&self) -> Result<()> {
+        self.lent.input().check_unchanged()
+    }
+}

@@ -1,0 +1,180 @@
+//! A TIFF's directories: one for each page, listing its tags.
+
+use std::io::{BufReader, Read};
+
+use pathsweep::Result;
+
+use crate::guard::{corrupt, decode_error};
+use crate::invalid;
+use crate::span::SharedFile;
+
+/// The most directories that are looked at.
+const MAX_DIRECTORIES: usize = 64;
+/// The most bytes in a tag that is not a list of strips or tiles.
+const MAX_TAG: u64 = 1 << 20;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Tag {
+    NewSubfileType = 254,
+    ImageWidth = 256,
+    ImageLength = 257,
+    BitsPerSample = 258,
+    Compression = 259,
+    Photometric = 262,
+    FillOrder = 266,
+    StripOffsets = 273,
+    Orientation = 274,
+    SamplesPerPixel = 277,
+    RowsPerStrip = 278,
+    StripByteCounts = 279,
+    PlanarConfiguration = 284,
+    Predictor = 317,
+    ColorMap = 320,
+    TileWidth = 322,
+    TileLength = 323,
+    TileOffsets = 324,
+    TileByteCounts = 325,
+    SampleFormat = 339,
+    JpegTables = 347,
+    YCbCrSubSampling = 530,
+    ImageDepth = 32997,
+    GdalNoData = 42113,
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    tag: u64,
+    kind: u64,
+    count: u64,
+    /// Where the field is that holds the values if they fit, or else their offset.
+    field: u64,
+}
+
+pub(super) struct Directory {
+    pub file: SharedFile,
+    pub is_big_endian: bool,
+    /// The bytes in an offset: 4, or 8 in BigTIFF.
+    word: u64,
+    entries: Vec<Entry>,
+}
+
+impl Directory {
+    /// The first page that is neither a preview nor a mask, with notes on what else is there.
+    pub fn first_page(file: SharedFile, notes: &mut Vec<String>) -> Result<Self> {
+        let mut magic = [0; 4];
+        file.span(0, 4)?.read_exact(&mut magic).map_err(decode_error)?;
+        let (is_big_endian, word) = match magic {
+            [b'I', b'I', version @ (42 | 43), 0] => (false, if version == 42 { 4 } else { 8 }),
+            [b'M', b'M', 0, version @ (42 | 43)] => (true, if version == 42 { 4 } else { 8 }),
+            _ => {
+                return Err(invalid("this is not a TIFF image; check the file, or drop `--format`"));
+            }
+        };
+        let mut this = Self { file, is_big_endian, word, entries: Vec::new() };
+        let (mut next, mut seen) = (this.number_at(word, word)?, Vec::new());
+        let (mut page, mut has_more, mut has_mask) = (None, false, false);
+        while next != 0 && !has_more && seen.len() < MAX_DIRECTORIES {
+            if seen.contains(&next) {
+                return Err(corrupt("its pages form a loop"));
+            }
+            seen.push(next);
+            next = this.load(next)?;
+            match this.number(Tag::NewSubfileType)?.unwrap_or(0) & 0b101 {
+                0 if page.is_none() => page = Some(std::mem::take(&mut this.entries)),
+                0 => has_more = true,
+                flags => has_mask |= flags & 0b100 != 0,
+            }
+        }
+        if has_more || next != 0 {
+            notes.push("the file has several pages; only the first was read".into());
+        }
+        if has_mask {
+            notes.push("the transparency mask was ignored".into());
+        }
+        this.entries = page.ok_or_else(|| {
+            invalid("it has no full-size image, as with a camera's raw file; export a plain TIFF")
+        })?;
+        Ok(this)
+    }
+
+    /// Reads the directory at `offset`, and gives the next one's.
+    fn load(&mut self, offset: u64) -> Result<u64> {
+        let (word, lead) = (self.word, if self.word == 4 { 2 } else { 8 });
+        let (count, size) = (self.number_at(offset, lead)?, 4 + 2 * word);
+        if count > u16::MAX.into() {
+            return Err(corrupt(format!("a page claims {count} tags")));
+        }
+        let mut from = BufReader::new(self.file.span(offset + lead, count * size + word)?);
+        self.entries.clear();
+        for at in 0..count {
+            let mut next = |size| self.read_number(&mut from, size);
+            let (tag, kind, count, _) = (next(2)?, next(2)?, next(word)?, next(word)?);
+            let field = offset + lead + at * size + 4 + word;
+            self.entries.push(Entry { tag, kind, count, field });
+        }
+        self.read_number(&mut from, word)
+    }
+
+    fn read_number(&self, from: &mut dyn Read, size: u64) -> Result<u64> {
+        let mut bytes = [0; 8];
+        let number = &mut bytes[..size as usize];
+        from.read_exact(number).map_err(decode_error)?;
+        if self.is_big_endian {
+            number.reverse();
+        }
+        Ok(u64::from_le_bytes(bytes))
+    }
+
+    fn number_at(&self, offset: u64, size: u64) -> Result<u64> {
+        self.read_number(&mut self.file.span(offset, size)?, size)
+    }
+
+    fn entry(&self, tag: Tag) -> Option<&Entry> {
+        self.entries.iter().find(|entry| entry.tag == tag as u64)
+    }
+
+    /// How many values the tag has; 0 if it is absent.
+    pub fn count(&self, tag: Tag) -> u64 {
+        self.entry(tag).map_or(0, |entry| entry.count)
+    }
+
+    /// A tag's values, of which there may be at `most` so many.
+    pub fn numbers(&self, tag: Tag, most: u64) -> Result<Vec<u64>> {
+        let Some(&Entry { kind, count, field, .. }) = self.entry(tag) else {
+            return Ok(Vec::new());
+        };
+        let size = match kind {
+            1 | 2 | 6 | 7 => 1,
+            3 | 8 => 2,
+            4 | 9 | 13 => 4,
+            16..=18 => 8,
+            _ => return Err(corrupt(format!("its tag {tag:?} is not of whole numbers"))),
+        };
+        if count == 0 || count > most {
+            return Err(corrupt(format!("its tag {tag:?} claims {count} values")));
+        }
+        let length = count.saturating_mul(size);
+        let offset = if length <= self.word { field } else { self.number_at(field, self.word)? };
+        let mut from = BufReader::new(self.file.span(offset, length)?);
+        (0..count).map(|_| self.read_number(&mut from, size)).collect()
+    }
+
+    /// A tag's value. One that is given for each sample must be the same for all.
+    pub fn number(&self, tag: Tag) -> Result<Option<u64>> {
+        let values = self.numbers(tag, u16::MAX.into())?;
+        if values.windows(2).any(|pair| pair[0] != pair[1]) {
+            return Err(invalid(format!("its channels differ in {tag:?}; save one channel")));
+        }
+        Ok(values.first().copied())
+    }
+
+    /// A tag's value, which must be there and fit in 32 bits, and cannot be 0.
+    pub fn size(&self, tag: Tag) -> Result<u64> {
+        let size = self.number(tag)?.filter(|size| (1..=u32::MAX.into()).contains(size));
+        size.ok_or_else(|| corrupt(format!("its tag {tag:?} is missing or out of range")))
+    }
+
+    pub fn bytes(&self, tag: Tag) -> Result<Vec<u8>> {
+        Ok(self.numbers(tag, MAX_TAG)?.into_iter().map(|byte| byte as u8).collect())
+    }
+}

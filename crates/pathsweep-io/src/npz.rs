@@ -1,0 +1,83 @@
+//! NumPy's `.npz`: a zip archive of arrays, one of which is the grid.
+
+use pathsweep::Result;
+
+use crate::file::Source;
+use crate::guard::list;
+use crate::input::Input;
+use crate::npy::{Array, Header};
+use crate::window::quote;
+use crate::zip::{Archive, Entry};
+use crate::{Reader, invalid};
+
+/// The most arrays that are looked into, to choose one with no key.
+const MAX_SURVEYED: usize = 1000;
+
+pub(crate) fn open(input: Input, reader: &Reader) -> Result<Box<dyn Source>> {
+    open_archive(&Archive::open(input)?, reader)
+}
+
+pub(crate) fn open_archive(archive: &Archive, reader: &Reader) -> Result<Box<dyn Source>> {
+    let arrays: Vec<_> = archive.entries.iter().filter(|entry| is_array(entry)).collect();
+    let entry = match (&reader.key, &arrays[..]) {
+        (_, []) => return Err(invalid("the archive has no arrays; save one with `numpy.savez`")),
+        (Some(wanted), _) => {
+            let find = |name: fn(&Entry) -> &str| arrays.iter().find(|entry| name(entry) == wanted);
+            find(key).or(find(|entry| &entry.name)).copied().ok_or_else(|| {
+                let (wanted, all) = (quote(wanted.as_bytes()), describe(archive, &arrays));
+                invalid(format!("there is no array {wanted}; pass `--key` with one of {all}"))
+            })?
+        }
+        (None, [only]) => only,
+        (None, _) => only_grid(archive, &arrays)?,
+    };
+    let name = quote(key(entry).as_bytes());
+    let array = Array::open(Box::new(archive.read(entry)?), reader);
+    let mut array = array.map_err(|error| error.within(format_args!("array {name}")))?;
+    if reader.key.is_none() && arrays.len() > 1 {
+        array.notes.push(format!("array {name} was read, as the only 2-D one"));
+    }
+    Ok(Box::new(array))
+}
+
+/// macOS adds a `._` twin of each file that it zips.
+pub(crate) fn is_array(entry: &Entry) -> bool {
+    entry.name.ends_with(".npy") && !entry.name.starts_with("__MACOSX/")
+}
+
+fn key(entry: &Entry) -> &str {
+    entry.name.strip_suffix(".npy").unwrap_or(&entry.name)
+}
+
+fn header(archive: &Archive, entry: &Entry) -> Result<Header> {
+    Header::read(&mut archive.read(entry)?)
+}
+
+fn only_grid<'a>(archive: &Archive, arrays: &[&'a Entry]) -> Result<&'a Entry> {
+    let mut grids = Vec::new();
+    for &entry in arrays.iter().take(MAX_SURVEYED) {
+        if header(archive, entry)?.shape.len() == 2 {
+            grids.push(entry);
+        }
+    }
+    let is_sparse = ["format.npy", "shape.npy", "data.npy"].map(|name| archive.find(name));
+    let all = || describe(archive, arrays);
+    Err(invalid(match grids[..] {
+        _ if is_sparse.iter().all(Option::is_some) => {
+            "this is a SciPy sparse matrix; save `m.toarray()` with `numpy.save`".into()
+        }
+        [only] if arrays.len() <= MAX_SURVEYED => return Ok(only),
+        [] if arrays.len() <= MAX_SURVEYED => {
+            format!("none of its arrays is 2-D: {}; save one that is", all())
+        }
+        _ => format!("it has several arrays; pass `--key` with one of {}", all()),
+    }))
+}
+
+fn describe(archive: &Archive, arrays: &[&Entry]) -> String {
+    list(arrays.iter().enumerate().map(|(at, entry)| {
+        let header = (at < MAX_SURVEYED).then(|| header(archive, entry).ok()).flatten();
+        let shape = header.map_or(String::new(), |header| format!(" {}", header.tuple()));
+        quote(key(entry).as_bytes()) + &shape
+    }))
+}

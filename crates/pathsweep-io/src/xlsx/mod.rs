@@ -1,0 +1,89 @@
+//! Excel workbooks: the block of numbers on one sheet, read as a stream of cells.
+//!
+//! ```text
+//! zip -> xml -> book, sheet -> layout -> table
+//!               (cells)        (guess)   (check)
+//! ```
+
+mod book;
+mod layout;
+mod sheet;
+mod table;
+mod xml;
+
+use std::sync::Arc;
+
+use pathsweep::Result;
+
+use crate::file::Source;
+use crate::guard::{contain, list};
+use crate::input::Input;
+use crate::window::quote;
+use crate::zip::Archive;
+use crate::{Format, Reader, invalid, npz};
+use book::{Book, Tab};
+use layout::Layout;
+use sheet::Sheet;
+use table::Table;
+use xml::Xml;
+
+/// The most sheets that are searched for numbers, when none is named.
+const MAX_TRIED: usize = 64;
+
+pub(crate) fn open(input: Input, reader: &Reader) -> Result<Box<dyn Source>> {
+    contain(|| {
+        let archive = Archive::open(input)?;
+        match Book::main_part(&archive)? {
+            Some(main) => open_book(&archive, Book::read(&archive, &main, reader.memory)?, reader),
+            None if reader.format == Format::Auto && archive.entries.iter().any(npz::is_array) => {
+                npz::open_archive(&archive, reader)
+            }
+            None => Err(book::not_a_workbook(&archive)),
+        }
+    })
+}
+
+fn open_book(archive: &Archive, book: Book, reader: &Reader) -> Result<Box<dyn Source>> {
+    let book = Arc::new(book);
+    let name = |tab: &Tab| quote(tab.name.as_bytes());
+    let names = || list(book.tabs.iter().map(name));
+    let candidates: Vec<_> = match &reader.sheet {
+        Some(wanted) => vec![find(&book.tabs, wanted).ok_or_else(|| {
+            let wanted = quote(wanted.as_bytes());
+            invalid(format!("there is no sheet {wanted}; pass `--sheet` with one of {}", names()))
+        })?],
+        None => book.tabs.iter().filter(|tab| !tab.is_hidden).take(MAX_TRIED).collect(),
+    };
+    for &tab in &candidates {
+        let open = || -> Result<_> {
+            Ok(Sheet::new(Xml::open(archive, &tab.part)?, Arc::clone(&book), &reader.rules))
+        };
+        let mut sheet = open()?;
+        let Some(mut layout) = Layout::read(&mut sheet, reader)? else { continue };
+        if layout.empty_is_wall {
+            layout.span_all(open()?)?;
+        }
+        if reader.sheet.is_none() && book.tabs.len() > 1 {
+            let note = format!("sheet {} was read; `--sheet` chooses among {}", name(tab), names());
+            layout.notes.insert(0, note);
+        }
+        return Ok(Box::new(Table::new(name(tab), sheet, layout, reader.rules.is_ragged())));
+    }
+    Err(invalid(match candidates[..] {
+        _ if book.tabs.len() < 2 => "the workbook has no rows of numbers; check the file".into(),
+        [tab] => format!(
+            "sheet {} has no rows of numbers; `--sheet` chooses among {}",
+            name(tab),
+            names()
+        ),
+        _ => format!("no visible sheet has rows of numbers; `--sheet` chooses among {}", names()),
+    }))
+}
+
+/// A sheet by its name, or else by its place, counted from 1.
+fn find<'a>(tabs: &'a [Tab], wanted: &str) -> Option<&'a Tab> {
+    let fold = |name: &str| name.trim().to_lowercase();
+    (tabs.iter().find(|tab| tab.name == wanted))
+        .or_else(|| tabs.iter().find(|tab| fold(&tab.name) == fold(wanted)))
+        .or_else(|| tabs.get(wanted.parse::<usize>().ok()?.checked_sub(1)?))
+}

@@ -1,0 +1,234 @@
+//! The cells of a sheet that are not empty, a row at a time.
+
+use std::sync::Arc;
+
+use pathsweep::{Blocked, Goal, Number, Result, Rules};
+
+use super::book::Book;
+use super::xml::{Node, Xml};
+use crate::guard::corrupt;
+use crate::window::quote;
+
+/// The size of a sheet in Excel.
+const MAX_ROWS: usize = 1 << 20;
+const MAX_COLS: usize = 1 << 14;
+
+pub(super) enum Value {
+    Int(i64),
+    Float(f64),
+    Wall,
+    /// Text or a date, which may be a title or a label. This is what is wrong with it as a cell.
+    Word(String),
+    /// What stands for a number but gives none, such as `#DIV/0!`, and what is wrong with it.
+    Broken(String),
+}
+
+pub(super) struct Cell {
+    pub col: usize,
+    pub value: Value,
+}
+
+impl Cell {
+    /// Whether it belongs in a grid, even if it will be refused.
+    pub fn is_number(&self) -> bool {
+        !matches!(self.value, Value::Word(_))
+    }
+
+    pub fn count(&self) -> Option<usize> {
+        if let Value::Int(value) = self.value { value.try_into().ok() } else { None }
+    }
+}
+
+/// A row with at least one cell. Rows count from 1, as in the spreadsheet, and columns from 0.
+pub(super) struct Row {
+    pub number: usize,
+    pub cells: Vec<Cell>,
+}
+
+impl Row {
+    pub fn first(&self) -> usize {
+        self.cells[0].col
+    }
+
+    pub fn last(&self) -> usize {
+        self.cells[self.cells.len() - 1].col
+    }
+
+    pub fn numbers(&self) -> impl DoubleEndedIterator<Item = &Cell> {
+        self.cells.iter().filter(|cell| cell.is_number())
+    }
+
+    pub fn has_numbers(&self) -> bool {
+        self.numbers().next().is_some()
+    }
+}
+
+/// The letters of a column.
+pub(super) fn letters(col: usize) -> String {
+    let last = char::from(b'A' + (col % 26) as u8);
+    if col < 26 { last.into() } else { format!("{}{last}", letters(col / 26 - 1)) }
+}
+
+/// The column of a reference such as `B7`.
+fn column_of(reference: &str) -> Option<usize> {
+    let letters = reference.trim_end_matches(|c: char| c.is_ascii_digit());
+    let digit = |letter: u8| letter.is_ascii_uppercase().then(|| usize::from(letter - b'A') + 1);
+    let place = |col: usize, letter| Some(col * 26 + digit(letter)?).filter(|&col| col <= MAX_COLS);
+    letters.bytes().try_fold(0, place)?.checked_sub(1)
+}
+
+/// A cell's `t` attribute.
+#[derive(Clone, Copy, PartialEq)]
+enum Stored {
+    Number,
+    Date,
+    Shared,
+    Text,
+    Error,
+}
+
+pub(super) struct Sheet {
+    xml: Xml,
+    book: Arc<Book>,
+    goal: Goal,
+    blocked: Option<Blocked>,
+    row: usize,
+    text: String,
+}
+
+impl Sheet {
+    pub fn new(xml: Xml, book: Arc<Book>, rules: &Rules) -> Self {
+        let (goal, blocked) = (rules.goal(), rules.blocked().cloned());
+        Self { xml, book, goal, blocked, row: 0, text: String::new() }
+    }
+
+    pub fn next_row(&mut self) -> Result<Option<Row>> {
+        loop {
+            // Rows lie within `worksheet` and `sheetData`. Drawings have deeper ones.
+            let is_in_data = self.xml.depth() == 2;
+            let stated = match self.xml.next()? {
+                None => return Ok(None),
+                Some(Node::Open(element)) if is_in_data && element.is("row") => {
+                    let [stated] = element.get(["r"])?;
+                    stated.map(|stated| stated.parse().unwrap_or(0))
+                }
+                Some(_) => continue,
+            };
+            let number = stated.unwrap_or(self.row + 1);
+            if !(self.row + 1..=MAX_ROWS).contains(&number) {
+                return Err(corrupt(format!(
+                    "the row after {} is out of order or range",
+                    self.row
+                )));
+            }
+            self.row = number;
+            let cells = self.read_cells()?;
+            if !cells.is_empty() {
+                return Ok(Some(Row { number, cells }));
+            }
+        }
+    }
+
+    fn read_cells(&mut self) -> Result<Vec<Cell>> {
+        let (inside, mut cells, mut next) = (self.xml.depth(), Vec::new(), 0);
+        while self.xml.depth() >= inside {
+            let Some(Node::Open(element)) = self.xml.next()? else { continue };
+            if !element.is("c") {
+                continue;
+            }
+            let [reference, kind, style] = element.get(["r", "t", "s"])?;
+            let col = reference.map_or(Some(next), |reference| column_of(&reference));
+            let col = col.filter(|col| (next..MAX_COLS).contains(col)).ok_or_else(|| {
+                corrupt(format!("a cell of row {} is out of order or range", self.row))
+            })?;
+            let style = style.and_then(|style| style.parse().ok()).unwrap_or(0);
+            let stored = match kind.as_deref() {
+                Some("s") => Stored::Shared,
+                Some("str" | "inlineStr") => Stored::Text,
+                Some("e") => Stored::Error,
+                Some("d") => Stored::Date,
+                None | Some("n") if self.book.shows_date(style) => Stored::Date,
+                _ => Stored::Number,
+            };
+            let has_formula = self.xml.read_value(&mut self.text)?;
+            cells.extend(self.value(stored, has_formula)?.map(|value| Cell { col, value }));
+            next = col + 1;
+        }
+        Ok(cells)
+    }
+
+    /// What the cell that has just been read holds, if anything.
+    fn value(&self, stored: Stored, has_formula: bool) -> Result<Option<Value>> {
+        let mut text = self.text.trim();
+        if stored == Stored::Shared && !text.is_empty() {
+            let string = text.parse().ok().and_then(|index| self.book.string(index));
+            text = string.ok_or_else(|| corrupt("a cell's text is missing"))?.trim();
+        }
+        let is_token = matches!(&self.blocked, Some(Blocked::Token(token)) if token == text);
+        let fault = |fault| format!("{} {fault}", quote(text.as_bytes()));
+        Ok(Some(match stored {
+            Stored::Number | Stored::Date if text.is_empty() && has_formula => Value::Broken(
+                "the formula has no saved value; open the workbook in a spreadsheet, and save it"
+                    .into(),
+            ),
+            _ if text.is_empty() => return Ok(None),
+            _ if is_token => Value::Wall,
+            Stored::Date => Value::Word("it is a date or a time; format it as a number".into()),
+            Stored::Error => Value::Broken(fault(
+                "is an error; correct it, or name it with `--blocked` if it is a wall",
+            )),
+            _ => match parse(text) {
+                Some(number) => self.judge(number, text),
+                None if is_grouped(text) => Value::Broken(fault(
+                    "is text with a comma or a space in it; convert it to a number",
+                )),
+                None => Value::Word(fault(
+                    "is not a number; correct it, or name it with `--blocked` if it is a wall",
+                )),
+            },
+        }))
+    }
+
+    /// Walls are found here so that they do not make the solve float. The solver refuses any other
+    /// NaN or infinity.
+    fn judge(&self, number: Number, text: &str) -> Value {
+        let is_blocked = match (&self.blocked, number) {
+            (Some(Blocked::Number(wall)), Number::Int(value)) => wall.to_i64() == Some(value),
+            (Some(Blocked::Number(wall)), Number::Float(value)) => {
+                wall.to_f64() == value || wall.to_f64().is_nan() && value.is_nan()
+            }
+            _ => false,
+        };
+        match number {
+            Number::Float(value) if value.is_infinite() && text.contains(char::is_numeric) => {
+                Value::Broken("it is too large for a 64-bit float; scale the grid down".into())
+            }
+            _ if is_blocked => Value::Wall,
+            Number::Float(f64::INFINITY) if self.goal != Goal::Max => Value::Wall,
+            Number::Float(f64::NEG_INFINITY) if self.goal != Goal::Min => Value::Wall,
+            Number::Float(value) => Value::Float(value),
+            Number::Int(value) => Value::Int(value),
+        }
+    }
+}
+
+/// A sheet does not tell 3.0 from 3, so a whole number is an integer however it is written.
+fn parse(text: &str) -> Option<Number> {
+    if let Some(rest) = text.strip_prefix(['\u{2212}', '\u{2013}']) {
+        return parse(&format!("-{rest}"));
+    }
+    text.parse().map(Number::Int).ok().or_else(|| {
+        let value: f64 = text.parse().ok()?;
+        let is_whole = value.fract() == 0.0 && value.abs() < i64::MAX as f64;
+        Some(if is_whole { Number::Int(value as i64) } else { Number::Float(value) })
+    })
+}
+
+/// Whether `text` is like `1,5` or `1 250`: a number, but which one depends on the country.
+fn is_grouped(text: &str) -> bool {
+    let text = text.trim_start_matches(['-', '+', '\u{2212}']);
+    let is_mark = |c: char| c == ',' || c.is_whitespace();
+    text.contains(is_mark)
+        && text.starts_with(|c: char| c.is_ascii_digit())
+        && text.chars().all(|c| c.is_ascii_digit() || c == '.' || is_mark(c))
+}
