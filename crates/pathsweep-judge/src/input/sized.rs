@@ -5,7 +5,7 @@ use std::io::Read;
 use pathsweep::{Error, Grid, Result, RowSource};
 use pathsweep_io::tokens::{Integers, Tokens};
 
-use super::{Input, empty};
+use super::{Checks, Input, empty};
 use crate::problem::{Axis, Cases, Shape};
 use crate::{Case, invalid};
 
@@ -99,30 +99,29 @@ pub(super) struct Rows<'a, R> {
     size_line: u64,
     /// The first row of the latest block, and the row after its last.
     block: (usize, usize),
-    /// The cells of the latest block.
-    copy: Case,
-    /// Whether `copy` was read ahead, and the solver has yet to see it.
+    /// Whether the latest block was read ahead, and the solver has yet to see it.
     is_ahead: bool,
+    /// The latest block of a triangle, whose rows must be made equally long.
+    padded: Case,
 }
 
 impl<'a, R: Read> Rows<'a, R> {
     fn new(input: &'a Input, tokens: &'a mut Tokens<R>, shape: (usize, usize)) -> Result<Self> {
-        let (size_line, copy) = (tokens.line(), Case::default());
-        let mut rows =
-            Self { input, tokens, shape, size_line, block: (0, 0), copy, is_ahead: false };
-        if shape.1 > TRUSTED_COLS {
-            rows.copy = rows.copy_block(1)?;
-            rows.is_ahead = true;
+        let (size_line, is_ahead, padded) =
+            (tokens.line(), shape.1 > TRUSTED_COLS, Case::default());
+        let mut rows = Self { input, tokens, shape, size_line, block: (0, 0), is_ahead, padded };
+        if is_ahead {
+            rows.advance(1)?;
         }
         Ok(rows)
     }
 
     /// The whole grid.
     pub fn collect(&mut self) -> Result<Case> {
-        let first = std::mem::take(&mut self.copy);
-        let rest = self.copy_block(usize::MAX)?;
-        let rows = first.rows().chain(rest.rows());
-        Ok(Case::from_rows(self.shape.1, rows.map(|row| row.iter().copied())))
+        let mut values = if self.is_ahead { self.values() } else { Vec::new() };
+        self.advance(usize::MAX)?;
+        values.extend(self.values());
+        Ok(self.input.problem.layout.case(self.shape, &values))
     }
 
     /// Reads and checks whatever the solver left.
@@ -131,33 +130,33 @@ impl<'a, R: Read> Rows<'a, R> {
         Ok(())
     }
 
-    /// Moves on by at most `rows` rows, and gives the count of numbers in them.
-    fn advance(&mut self, rows: usize) -> usize {
+    /// Reads and checks the next block, of at most `rows` rows.
+    fn advance(&mut self, rows: usize) -> Result<()> {
         let first = self.block.1;
         self.block = (first, first + rows.min(self.shape.0 - first));
-        self.index((self.block.1, 0))
+        let count = self.index((self.block.1, 0));
+        let found = self.tokens.fill(count)?.len();
+        if self.input.checks == Checks::Strict {
+            let values = self.values();
+            if let Some(index) = values.iter().position(|&value| !self.input.allows(value)) {
+                return Err(self.input.bad_value(values[index], self.tokens.line_of(index)));
+            }
+        }
+        if found < count { Err(self.cut_off(found)) } else { Ok(()) }
+    }
+
+    /// A copy of the numbers of the latest block.
+    fn values(&self) -> Vec<i64> {
+        match self.tokens.filled() {
+            Integers::Narrow(values) => values.iter().map(|&value| value.into()).collect(),
+            Integers::Wide(values) => values.to_vec(),
+        }
     }
 
     /// Where a cell is among the numbers of the latest block.
     fn index(&self, (row, col): (usize, usize)) -> usize {
         let before = |row| self.input.problem.layout.cells((row, self.shape.1));
         before(row) - before(self.block.0) + col
-    }
-
-    fn copy_block(&mut self, rows: usize) -> Result<Case> {
-        let count = self.advance(rows);
-        let values: Vec<i64> = match self.tokens.fill(count)? {
-            Integers::Narrow(values) => values.iter().map(|&value| value.into()).collect(),
-            Integers::Wide(values) => values.to_vec(),
-        };
-        if let Some(index) = values.iter().position(|&value| !self.input.allows(value)) {
-            return Err(self.input.bad_value(values[index], self.tokens.line_of(index)));
-        }
-        if values.len() < count {
-            return Err(self.cut_off(values.len()));
-        }
-        let row = |row| values[self.index((row, 0))..self.index((row + 1, 0))].iter().copied();
-        Ok(Case::from_rows(self.shape.1, (self.block.0..self.block.1).map(row)))
     }
 
     /// The error for a block that has only `found` numbers.
@@ -181,9 +180,19 @@ impl<R: Read> RowSource for Rows<'_, R> {
                 return Ok(None);
             }
             // Small blocks keep memory flat, but the solver wants a good strip of a wide grid.
-            self.copy = self.copy_block(max_rows.min((2048 / self.shape.1).max(64)))?;
+            self.advance(max_rows.min((2048 / self.shape.1).max(64)))?;
         }
-        Ok(Some(self.copy.grid()))
+        let (rows, cols) = (self.block.0..self.block.1, self.shape.1);
+        if self.input.problem.layout.shape == Shape::Triangle {
+            let values = self.values();
+            let row = |row| values[self.index((row, 0))..self.index((row + 1, 0))].iter().copied();
+            self.padded = Case::from_rows(cols, rows.map(row));
+            return Ok(Some(self.padded.grid()));
+        }
+        match self.tokens.filled() {
+            Integers::Narrow(values) => Grid::new(values, (rows.len(), cols)).map(Some),
+            Integers::Wide(values) => Grid::new(values, (rows.len(), cols)).map(Some),
+        }
     }
 
     fn shape(&self) -> Option<(usize, usize)> {
