@@ -9,25 +9,48 @@ use std::{env, fs};
 /// The loader reads every relocation at start-up; packed, they take a few percent of the space.
 const PACK_RELOCATIONS: &str = "-Wl,-z,pack-relative-relocs";
 
+/// What `-static-libgcc` does for C++: with the unwinder built in, there is one library less to load.
+const OWN_UNWINDER: &str = "-Wl,--whole-archive,-l:libgcc_eh.a,--no-whole-archive";
+
 fn main() {
-    println!("cargo::rerun-if-changed=build.rs");
-    let target = env::var("TARGET").unwrap_or_default();
-    let is_native = env::var("HOST").is_ok_and(|host| host == target);
-    if is_native && target.contains("linux-gnu") && works(PACK_RELOCATIONS) == Some(true) {
-        println!("cargo::rustc-link-arg-bins={PACK_RELOCATIONS}");
+    println!("cargo::rerun-if-changed=hot.ld");
+    let variable = |name| env::var(name).unwrap_or_default();
+    let target = variable("TARGET");
+    if variable("HOST") != target
+        || !target.contains("linux-gnu")
+        || variable("PROFILE") != "release"
+    {
+        return;
+    }
+    let order = format!("-T{}/hot.ld", variable("CARGO_MANIFEST_DIR"));
+    let mut flags = Vec::new();
+    for flag in [PACK_RELOCATIONS, OWN_UNWINDER, &order] {
+        flags.push(flag);
+        if works(&flags) == Some(true) {
+            println!("cargo::rustc-link-arg-bins={flag}");
+        } else {
+            flags.pop();
+        }
     }
 }
 
-/// Whether a program links with `flag` and then runs: both the linker and the C library must know it.
-fn works(flag: &str) -> Option<bool> {
+/// It needs its relocations applied and its stack unwound.
+const PROBE: &str = r#"fn main() {
+    let unwound = std::panic::catch_unwind(|| std::panic::resume_unwind(Box::new(())));
+    print!("{}", ["no", "yes"][usize::from(unwound.is_err())]);
+}"#;
+
+/// Whether a program links with `flags` and then runs: the linker and the C library must know them.
+fn works(flags: &[&str]) -> Option<bool> {
     let folder = PathBuf::from(env::var_os("OUT_DIR")?);
     let (source, program) = (folder.join("probe.rs"), folder.join("probe"));
-    fs::write(&source, r#"fn main() { println!("{:?}", ["linked"]) }"#).ok()?;
+    fs::write(&source, PROBE).ok()?;
     let mut rustc = Command::new(env::var_os("RUSTC")?);
-    rustc.arg(&source).arg("-o").arg(&program).arg(format!("-Clink-arg={flag}"));
-    let flags = env::var("CARGO_ENCODED_RUSTFLAGS").unwrap_or_default();
-    rustc.args(flags.split('\x1f').filter(|flag| !flag.is_empty()));
+    rustc.arg(&source).arg("-o").arg(&program);
+    rustc.args(flags.iter().map(|flag| format!("-Clink-arg={flag}")));
+    let users = env::var("CARGO_ENCODED_RUSTFLAGS").unwrap_or_default();
+    rustc.args(users.split('\x1f').filter(|flag| !flag.is_empty()));
     rustc.args(env::var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")));
     let is_linked = rustc.output().ok()?.status.success();
-    Some(is_linked && Command::new(program).output().ok()?.stdout.starts_with(b"[\"linked\"]"))
+    Some(is_linked && Command::new(program).output().ok()?.stdout == b"yes")
 }

@@ -1,65 +1,99 @@
-//! The progress bar of a long solve.
+//! Signs of life during a long run.
+//!
+//! They are drawn by hand because the usual crate links the system's maths library, whose loading
+//! alone takes a twelfth of the memory that `judge boj-2096` may use.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
-use std::sync::OnceLock;
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use pathsweep::Progress;
 use pathsweep_io::Gauge;
 
-/// A run that ends sooner shows no bar.
+/// A run that ends sooner shows nothing.
 const PATIENCE: Duration = Duration::from_millis(500);
-const STEPS: u64 = 1000;
+const REFRESH: Duration = Duration::from_millis(100);
+const BAR_WIDTH: usize = 24;
 
-/// Shows on a terminal only, and is wiped when dropped.
+/// A line of stderr that is rewritten in place, on a terminal only, and wiped when dropped.
+pub struct StatusLine {
+    start: Instant,
+    /// When to draw next, counted from the start; never, if stderr is not a terminal.
+    due: Option<Duration>,
+    width: usize,
+}
+
+impl StatusLine {
+    pub fn new() -> Self {
+        Self {
+            start: Instant::now(),
+            due: io::stderr().is_terminal().then_some(PATIENCE),
+            width: 0,
+        }
+    }
+
+    /// Shows the `text` for the time that has passed, if it is time to.
+    pub fn update(&mut self, text: impl FnOnce(Duration) -> String) {
+        let elapsed = self.start.elapsed();
+        if self.due.is_some_and(|due| elapsed >= due) {
+            self.due = Some(elapsed + REFRESH);
+            self.show(&text(elapsed));
+        }
+    }
+
+    /// Shows `text` at once.
+    pub fn show(&mut self, text: &str) {
+        if self.due.is_some() {
+            self.width = self.width.max(text.len());
+            // A status that cannot be shown is no reason to stop.
+            let _ = io::stderr().write_all(format!("{text:0$}\r", self.width).as_bytes());
+        }
+    }
+}
+
+impl Drop for StatusLine {
+    fn drop(&mut self) {
+        if self.width > 0 {
+            self.show("");
+        }
+    }
+}
+
+/// The progress bar of a solve.
 pub struct Bar {
     gauge: Gauge,
-    start: Instant,
-    is_wanted: bool,
-    drawn: OnceLock<ProgressBar>,
+    line: Mutex<StatusLine>,
 }
 
 impl Bar {
     /// A bar that falls back on `gauge`, the position in the file, while the shape is unknown.
     pub fn new(gauge: Gauge) -> Self {
-        let is_wanted = io::stderr().is_terminal();
-        Self { gauge, start: Instant::now(), is_wanted, drawn: OnceLock::new() }
+        Self { gauge, line: Mutex::new(StatusLine::new()) }
     }
 
-    pub fn show(&self, progress: Progress) -> ControlFlow<()> {
-        let elapsed = self.start.elapsed();
-        if self.is_wanted && elapsed >= PATIENCE {
-            let fraction = progress.total.map(|total| progress.done as f64 / total as f64);
-            let fraction = fraction.or(self.gauge.fraction());
-            let template =
-                if fraction.is_some() { "{bar:30} {percent:>3}%  {msg}" } else { "{msg}" };
-            let bar = self.drawn.get_or_init(|| ProgressBar::new(STEPS));
-            bar.set_style(ProgressStyle::with_template(template).expect("the template is sound"));
-            bar.set_message(status(progress.done, fraction, elapsed));
-            bar.set_position((fraction.unwrap_or(0.0) * STEPS as f64) as u64);
+    pub fn show(&self, Progress { done, total, .. }: Progress) -> ControlFlow<()> {
+        let fraction = total.map(|total| done as f64 / total as f64).or(self.gauge.fraction());
+        if let Ok(mut line) = self.line.lock() {
+            line.update(|elapsed| status(done, fraction, elapsed));
         }
         ControlFlow::Continue(())
     }
 }
 
-impl Drop for Bar {
-    fn drop(&mut self) {
-        if let Some(bar) = self.drawn.get() {
-            bar.finish_and_clear();
-        }
-    }
-}
-
-/// The rate, with the time left if the fraction done is known, or else with the count so far.
+/// The rate, with a bar and the time left if the fraction done is known, or else the count so far.
 fn status(cells: u64, fraction: Option<f64>, elapsed: Duration) -> String {
     let rate = rounded(cells as f64 / elapsed.as_secs_f64());
-    let left = fraction.map(|done| elapsed.as_secs_f64() * (1.0 - done) / done);
-    match left.and_then(|seconds| Duration::try_from_secs_f64(seconds.ceil()).ok()) {
-        Some(left) => format!("{rate} cells/s, {:#} left", HumanDuration(left)),
-        None => format!("{rate} cells/s, {} so far", rounded(cells as f64)),
-    }
+    let Some(done) = fraction.filter(|&done| done > 0.0).map(|done| done.min(1.0)) else {
+        return format!("{rate} cells/s, {} so far", rounded(cells as f64));
+    };
+    let bar = "=".repeat((done * BAR_WIDTH as f64) as usize);
+    let left = match (elapsed.as_secs_f64() * (1.0 - done) / done).ceil() as u64 {
+        seconds @ ..100 => format!("{seconds} s"),
+        seconds @ ..6000 => format!("{} min", seconds.div_ceil(60)),
+        seconds => format!("{} h", seconds.div_ceil(3600)),
+    };
+    format!("[{bar:BAR_WIDTH$}] {:3}%  {rate} cells/s, {left} left", (done * 100.0) as u8)
 }
 
 fn rounded(count: f64) -> String {
@@ -77,7 +111,11 @@ mod tests {
     #[test]
     fn the_status_has_the_rate_and_the_time_left() {
         let after_4s = |fraction| status(6_000_000_000, fraction, Duration::from_secs(4));
-        assert_eq!(after_4s(Some(0.25)), "1.5G cells/s, 12s left");
+        assert_eq!(
+            after_4s(Some(0.25)),
+            "[======                  ]  25%  1.5G cells/s, 12 s left"
+        );
+        assert!(after_4s(Some(0.01)).ends_with(" 7 min left"));
         assert_eq!(after_4s(Some(0.0)), "1.5G cells/s, 6.0G so far");
         assert_eq!(after_4s(None), "1.5G cells/s, 6.0G so far");
     }

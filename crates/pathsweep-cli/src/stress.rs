@@ -5,7 +5,6 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use indicatif::ProgressBar;
 use pathsweep::{Result, Solver, parse_size};
 use pathsweep_judge::stress::{Failure, Mebibytes, Report, SHRINK_TIME, Step, Stress, Verdict};
 use pathsweep_judge::{Pair, Problem, invalid};
@@ -13,6 +12,7 @@ use serde_json::Value;
 
 use crate::Answer;
 use crate::output::{Out, print, say};
+use crate::progress::StatusLine;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -100,18 +100,13 @@ impl Args {
     fn stress(&self, problem: &Problem) -> Result<Report> {
         let Self { seed, time_limit, memory_limit, .. } = *self;
         let stress = Stress { problem, command: &self.command, seed, time_limit, memory_limit };
-        let spinner = ProgressBar::new_spinner();
-        let report = stress.run(|step| {
-            spinner.set_message(match step {
-                Step::Trying(number) => format!("case {number}"),
-                Step::Shrinking(verdict) => {
-                    format!("{verdict}; shrinking for at most {SHRINK_TIME:?}")
-                }
-            });
-            spinner.force_draw();
-        });
-        spinner.finish_and_clear();
-        report
+        let mut line = StatusLine::new();
+        stress.run(|step| match step {
+            Step::Trying(number) => line.update(|_| format!("case {number}")),
+            Step::Shrinking(verdict) => {
+                line.show(&format!("{verdict}; shrinking for at most {} s", SHRINK_TIME.as_secs()));
+            }
+        })
     }
 }
 

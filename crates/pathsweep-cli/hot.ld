@@ -1,0 +1,61 @@
+/* Puts the code that `judge` runs side by side. Linux maps a program in pieces of 64 KiB or more, so
+   the few hundred small functions on that path would otherwise make nearly all of it resident.
+
+   The patterns match mangled names, and only affect the order: a stale one costs memory, nothing
+   else. To list what runs, use `valgrind --tool=callgrind` on a build that is not stripped. */
+
+/* The first pattern to match wins, so this keeps large, idle code out of the broad ones below. */
+SECTIONS {
+  .text.idle : {
+    *(.text.*Job8outcomes*closure* .text.*walk_back* .text.*fingerprint* .text.*flt2dec*)
+    *(.text.*clap_builder*_error* .text.*did_you_mean* .text.*Usage*write_* .text.*_bin_names*)
+    *(.text.*Ranged?64ValueParser* .text.*EnumValueParser* .text.*inline_table*)
+    *(.text.*RuleArgs* .text.*pathsweep_judge*json* .text.*keys6bounds* .text.*join_generic_copy*)
+  }
+}
+INSERT AFTER .text;
+
+/* The tables for unwinding are read only in a panic. */
+SECTIONS {
+  .gcc_except_table : { *(.gcc_except_table .gcc_except_table.*) }
+  .eh_frame_hdr : { *(.eh_frame_hdr) }
+  .eh_frame : { KEEP(*(.eh_frame)) }
+}
+INSERT AFTER .fini;
+
+SECTIONS {
+  .text.hot : {
+    /* Start-up, and the standard library's small parts. */
+    *(.text .text.main .text.*pathsweep4main* .text.*__rust_* .text.*std_detect* .text.*xgetbv*)
+    *(.text.*stack_overflow* .text.*3std*4once* .text.*once_lock* .text.*3sys*4args* .text.*3std*3env*)
+    *(.text.*3std*2io*5stdio* .text.*std*io*buffered* .text.*3std*4path* .text.*3std2io4Read*)
+    *(.text.*3std*2fs*4File* .text.*OpenOptions* .text.*std..fs..File*)
+    *(.text.*raw_vec* .text.*drop_slow* .text.*alloc*6string* .text.*alloc..string* .text.*5alloc3str*)
+    *(.text.*5alloc3fmt* .text.*4core3fmt5write* .text.*Formatter*pad* .text.*3fmt3num*)
+    *(.text.*4core3str* .text.*core..str..pattern* .text.*4core5slice6memchr* .text.*4core3num*)
+    *(.text.*type_id* .text.*4core5error* .text.*4core6option* .text.*core..convert* .text.trunc)
+    *(.text.*RF$T*Display* .text.*FnOnce9call_once17* .text.*from_iter*)
+    *(.text.*GenericShunt* .text.*adapters..map..* .text.*FlattenCompat* .text.*4core4iter6traits*)
+    *(.text.*btree*insert_entry* .text.*btree*split* .text.*btree*dying_next* .text.*BTreeMap*Drop*)
+
+    /* The command line and the problem file. */
+    *(.text.*clap_builder*parser* .text.*clap_builder*builder*arg* .text.*clap_builder*7command*)
+    *(.text.*clap_builder*usage* .text.*clap_builder*util* .text.*clap_builder*keymap*)
+    *(.text.*drop_in_place*clap_builder* .text.*clap_lex* .text.*toml*)
+    *(.text.*pathsweep_cli*Cli* .text.*pathsweep_cli*Command* .text.*pathsweep_cli*judge*)
+    *(.text.*pathsweep_cli*output* .text.*options5named* .text.*options5stdin* .text.*open_bytes*)
+    *(.text.*pathsweep_judge*case* .text.*pathsweep_judge*catalogue* .text.*pathsweep_judge*document*)
+    *(.text.*pathsweep_judge*input* .text.*pathsweep_judge*keys* .text.*pathsweep_judge*problem*)
+
+    /* Reading and planning. */
+    *(.text.*pathsweep_io*tokens* .text.*pathsweep_io*window* .text.*pathsweep_io4scan*)
+    *(.text.*detect_x86_level* .text.*pathsweep*rules* .text.*9pathsweep6budget* .text.*pathsweep*course*)
+    *(.text.*pathsweep*plan* .text.*9pathsweep5meter* .text.*9pathsweep5shelf* .text.*pathsweep*feed*)
+    *(.text.*pathsweep*error* .text.*9pathsweep3job*)
+
+    /* The sweep. Only one instance of each part runs, but its name does not say which. */
+    *(.text.*9pathsweep5sweep* .text.*pathsweep..sweep*)
+    *(.text.*vectorize* .text.*5stage5stage* .text.*5relax8dispatch*)
+  }
+}
+INSERT BEFORE .text;
