@@ -1,6 +1,6 @@
 """Other libraries' arrays, seen as NumPy's."""
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -25,7 +25,7 @@ def load(source: Any) -> Array:
     if isinstance(source, np.ndarray):
         return source
     if hasattr(source, "__dask_graph__"):
-        return np.asanyarray(source.compute())
+        return load(source.compute())
     if hasattr(source, "detach") and hasattr(source, "cpu"):
         source = source.detach().cpu()
         # NumPy lacks these types, and float32 holds each of their values.
@@ -35,7 +35,7 @@ def load(source: Any) -> Array:
     if shared is not None:
         return shared
     if not isinstance(source, list | tuple):
-        return np.asanyarray(source)
+        return np.asanyarray(cast(object, source))
     try:
         return np.asarray(source)
     except ValueError:

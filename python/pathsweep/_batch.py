@@ -106,8 +106,12 @@ def stack_items(stack: Any, walls: Any, shapes: Any) -> list[tuple[Any, Any]]:
 
 
 def _list_items(grids: list[Any], walls: Any, shapes: Any) -> list[tuple[Any, Any]]:
+    masks = [walls] * len(grids)
+    if walls is not None and len((walls := view(walls)).shape) == 3:
+        walls = check_walls(walls, (len(grids), *walls.shape[1:]))
+        masks = [walls[index] for index in range(len(grids))]
     if shapes is None:
-        return [(grid, walls) for grid in grids]
+        return list(zip(grids, masks, strict=True))
     if any(isinstance(grid, _native.Pairwise) for grid in grids):
         raise InputError("`shapes` does not go with `pairwise`; cut the series to length")
     # Lists keep their own cells, so that integers stay exact.
@@ -116,9 +120,9 @@ def _list_items(grids: list[Any], walls: Any, shapes: Any) -> list[tuple[Any, An
     return [
         (
             grid[:rows, :cols],
-            None if walls is None else check_walls(walls, tuple(grid.shape))[:rows, :cols],
+            None if mask is None else check_walls(mask, tuple(grid.shape))[:rows, :cols],
         )
-        for grid, (rows, cols) in zip(grids, sizes, strict=True)
+        for grid, mask, (rows, cols) in zip(grids, masks, sizes, strict=True)
     ]
 
 

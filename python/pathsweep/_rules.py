@@ -81,7 +81,7 @@ def _freeze(value: Any) -> Any:
     """A copy of `value` that its owner cannot change later."""
     if isinstance(value, np.generic):
         return value.item()
-    if hasattr(value, "shape"):
+    if any(hasattr(value, name) for name in ("shape", "__array__", "__dlpack__")):
         return load(value).copy()
     if isinstance(value, Iterable) and not isinstance(value, str | bytes | Set | Mapping):
         return tuple(map(_freeze, value))

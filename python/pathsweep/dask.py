@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
+from ._arrays import view
 from ._batch import as_stack, check_shapes, find_walls, solve_part
+from ._inputs import check_walls
 from ._rules import Rules
 
 try:
@@ -45,15 +47,17 @@ def solve_batch(
     [3.0, 3.0, 3.0, 3.0]
     """
     options: dict[str, Any] = {"threads": 1, **keywords}
+    walls = find_walls(preset, options)
     # An empty batch shows bad rules now, and not on the cluster.
-    solve_part([], None, 0, preset, errors, options | {"progress": False})
+    solve_part([], None, 0, preset, errors, options | {"progress": False, "blocked": 0})
     grids = da.asanyarray(as_stack(stack, "the batch"))
     if np.isnan(grids.shape).any():
         grids = grids.copy().compute_chunk_sizes()
     grids = grids.rechunk({1: -1, 2: -1})
     sizes = check_shapes(shapes, [grids.shape[1:]] * len(grids))
-    walls = find_walls(preset, options)
     if walls is not None:
+        walls = view(walls)
+        walls = check_walls(walls, grids.shape[1:] if len(walls.shape) == 2 else grids.shape)
         # Each task gets only its own part of the mask.
         walls = da.broadcast_to(da.asanyarray(walls), grids.shape).rechunk(grids.chunks)
         options.pop("blocked", None)

@@ -37,10 +37,8 @@ const KEYS: &[(&str, Setter)] = &[
     }),
     ("skip_start", |rules, value| Ok(rules.skip_start(value.flag()?))),
     ("ragged", |rules, value| Ok(rules.ragged(value.flag()?))),
-    ("blocked", |rules, value| match value.text() {
-        Some(_) => Ok(rules.blocked(value.word::<Blocked>()?)),
-        None => Ok(rules.blocked(value.number()?)),
-    }),
+    // `Rules::with` keeps this one apart.
+    ("blocked", |rules, _| Ok(rules)),
     ("transpose", |rules, value| Ok(rules.transpose(value.flag()?))),
 ];
 
@@ -48,6 +46,7 @@ const KEYS: &[(&str, Setter)] = &[
 #[pyclass(frozen, subclass, module = "pathsweep._native")]
 pub struct Rules {
     pub checked: pathsweep::Rules,
+    /// All but `blocked`, since a mask must be able to take that key's place.
     stated: RulesBuilder,
     /// The mask that `blocked` was, if it was one.
     #[pyo3(get, name = "_walls")]
@@ -91,7 +90,7 @@ impl Rules {
     ) -> PyResult<Self> {
         let mut above = RulesBuilder::default();
         let mut walls = self.walls.as_ref().map(|walls| walls.clone_ref(py));
-        let mut transposed = self.transposed;
+        let (mut blocked, mut transposed) = (self.checked.blocked().cloned(), self.transposed);
         for (key, value) in keywords {
             let key = key.to_str()?;
             let Some((_, set)) = KEYS.iter().find(|(name, _)| *name == key) else {
@@ -101,17 +100,20 @@ impl Rules {
             match key {
                 _ if value.object.is_none() => continue,
                 "blocked" if is_mask(&value.object) => {
-                    walls = Some(value.object.unbind());
-                    continue;
+                    (walls, blocked) = (Some(value.object.clone().unbind()), None)
                 }
-                "blocked" => walls = None,
+                "blocked" if value.text().is_some() => {
+                    (walls, blocked) = (None, Some(value.word()?))
+                }
+                "blocked" => (walls, blocked) = (None, Some(value.number()?.into())),
                 "transpose" => transposed = value.flag()?,
                 _ => {}
             }
             above = set(above, &value)?;
         }
         let stated = self.stated.clone().overlay(above);
-        let checked = stated.clone().build().map_err(|error| raise(py, error))?;
+        let all = blocked.into_iter().fold(stated.clone(), RulesBuilder::blocked);
+        let checked = all.build().map_err(|error| raise(py, error))?;
         Ok(Self { checked, stated, walls, transposed })
     }
 
@@ -160,7 +162,8 @@ impl Rules {
 fn is_mask(value: &Bound<'_, PyAny>) -> bool {
     match value.getattr("shape") {
         Ok(shape) => shape.len().is_ok_and(|axes| axes > 0),
-        Err(_) => value.is_instance_of::<PyList>() || value.is_instance_of::<PyTuple>(),
+        Err(_) if value.is_instance_of::<PyList>() || value.is_instance_of::<PyTuple>() => true,
+        Err(_) => ["__array__", "__dlpack__"].iter().any(|name| value.getattr(*name).is_ok()),
     }
 }
 

@@ -1,0 +1,78 @@
+"""Signals, the GIL, the bar, the command and the stubs."""
+
+import shutil
+import subprocess
+import sys
+import sysconfig
+
+import numpy as np
+import pytest
+from support import run_script
+
+import pathsweep as ps
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="signals differ")
+@pytest.mark.parametrize(
+    "call",
+    [
+        "ps.solve(endless, 'dtw', path=False)",
+        "ps.solve_batch([endless] * 3, path=False, threads=2, errors='return')",
+        # The calling thread is done early, and only waits.
+        "ps.solve_batch([np.ones((500, 500)), endless], path=False, threads=2)",
+    ],
+)
+def test_ctrl_c_stops_a_solve_that_would_take_hours(call):
+    # The timer's thread can send the signal only if the solve has let go of the GIL.
+    assert (
+        run_script(f"""
+        import os, signal, threading
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        endless = np.broadcast_to(1.0, (10**9, 10**4))
+        try:
+            threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
+            {call}
+        except KeyboardInterrupt:
+            print("stopped")
+    """)
+        == "stopped"
+    )
+
+
+def test_the_bar(capsys):
+    ps.solve(np.ones((3, 3)))
+    assert capsys.readouterr().err == ""
+    ps.solve(np.ones((3, 3)), progress=True)
+    ps.solve_batch(np.ones((2, 3, 3)), progress=True)
+    assert capsys.readouterr().err.count("100%") == 2
+
+
+def test_the_bar_hears_of_progress(monkeypatch):
+    def update(self, done, total):
+        raise StopIteration(done, total)
+
+    monkeypatch.setattr("pathsweep._progress.Bar.update", update)
+    with pytest.raises(StopIteration) as caught:
+        ps.solve(np.broadcast_to(1, (10**8, 10**4)), path=False, progress=True)
+    done, total = caught.value.args
+    assert 0 < done < total == 10**12
+
+
+@pytest.mark.parametrize(("grid", "status", "out"), [("1 2\n4 3\n", 0, "4\n"), ("1 x\n", 2, "")])
+def test_the_command_is_installed(grid, status, out):
+    command = shutil.which("pathsweep", path=sysconfig.get_path("scripts"))
+    done = subprocess.run(
+        [command, "solve"], input=grid, capture_output=True, text=True, check=False
+    )
+    assert (done.returncode, done.stdout) == (status, out)
+
+
+def test_the_command_does_not_load_numpy():
+    script = "import sys, pathsweep.__main__; print('numpy' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
+
+
+def test_the_stubs_match_the_module(tmp_path):
+    check = [sys.executable, "-m", "mypy.stubtest", "pathsweep._native"]
+    done = subprocess.run(check, cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stdout + done.stderr

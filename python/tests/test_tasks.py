@@ -1,0 +1,157 @@
+"""`pairwise`, `ridges`, `maximum_path` and `plot`, each against a plain version."""
+
+import sys
+import types
+
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+from scipy.spatial.distance import cdist
+from support import ArrayOnly, Store, numpy_peak
+
+import pathsweep as ps
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "sqeuclidean", "cityblock", "cosine"])
+def test_pairwise(metric, rng):
+    x, y = rng.normal(size=(50, 3)), rng.normal(size=(41, 3)).astype(np.float16)
+    lazy = ps.solve(ps.pairwise(x, y, metric), "dtw", band=4)
+    stored = ps.solve(cdist(x, y.astype(float), metric), "dtw", band=4)
+    assert lazy.score == pytest.approx(stored.score, rel=1e-12)
+    assert np.array_equal(lazy.path, stored.path)
+
+
+@pytest.mark.parametrize(
+    ("x", "metric", "words"),
+    [
+        ([1, np.nan], "euclidean", "sample 1 of x"),
+        ([[1, 2]], "euclidean", "2 features"),
+        ([], "euclidean", "empty"),
+        (3, "euclidean", "shape"),
+        ([1j], "euclidean", "complex"),
+        (np.ma.masked_equal([1, 2], 2), "euclidean", "masked"),
+        ([1], "cosin", "did you mean"),
+    ],
+)
+def test_bad_series(x, metric, words):
+    with pytest.raises(ps.InputError, match=words):
+        ps.pairwise(x, [1, 2], metric)
+
+
+def plain_ridges(score, count, penalty, clear, reach):
+    score, bins = score.astype(float), np.arange(len(score))
+    jumps = abs(bins[:, None] - bins)
+    tolls = np.where(jumps <= (reach or len(bins)), penalty * jumps**2.0, np.inf)
+    for _ in range(count):
+        totals = [score[:, 0]]
+        for frame in score.T[1:]:
+            totals.append((totals[-1] - tolls).max(axis=1) + frame)
+        ridge = [totals.pop().argmax()]
+        while totals:
+            ridge.insert(0, (totals.pop() - tolls[ridge[0]]).argmax())
+        score[abs(bins[:, None] - ridge) <= clear] = -np.inf
+        yield ridge
+
+
+@pytest.mark.parametrize("form", [np.asarray, np.asfortranarray, np.ndarray.tolist, Store])
+@pytest.mark.parametrize(("penalty", "clear", "reach"), [(0, 0, None), (2, 3, None), (1, 2, 2)])
+def test_ridges(form, penalty, clear, reach, rng):
+    score = rng.integers(0, 30, (40, 25))
+    score[0] += 40
+    score[-1] += 30
+    found = ps.ridges(form(score), 4, penalty, clear, reach=reach)
+    assert found.tolist() == list(plain_ridges(score, 4, penalty, clear, reach))
+
+
+def test_ridges_does_not_copy_the_scores(rng):
+    score = rng.random((200, 500))
+    assert numpy_peak(lambda: ps.ridges(score, 2, clear=3)) < score.nbytes / 2
+
+
+def test_ridges_that_cannot_be_found():
+    with pytest.raises(ps.NoPathError, match="only 1 of 2"):
+        ps.ridges(np.ones((3, 4)), 2, clear=10**12)
+    for keywords in ({"count": 0}, {"count": 1.5}, {"clear": -1}, {"shift_penalty": -1}):
+        with pytest.raises(ps.InputError, match=next(iter(keywords))):
+            ps.ridges(np.ones((3, 4)), **keywords)
+
+
+def plain_alignment(value):
+    """Sums in float32; on a tie, a frame keeps the token of the frame after it."""
+    totals = np.full((len(value) + 1, value.shape[1] + 1), -np.inf, np.float32)
+    totals[0, 0] = 0
+    for frame, scores in enumerate(value.T.astype(np.float32)):
+        totals[1:, frame + 1] = np.maximum(totals[1:, frame], totals[:-1, frame]) + scores
+    path, token = np.zeros_like(value), len(value)
+    for frame in reversed(range(value.shape[1])):
+        path[token - 1, frame] = 1
+        token -= totals[token - 1, frame] > totals[token, frame]
+    return path
+
+
+@pytest.mark.parametrize("dtype", [np.float16, np.float32, np.float64, np.int32, ">f4"])
+@pytest.mark.parametrize("step", [1, 0.1])
+def test_maximum_path(dtype, step, rng):
+    lengths = [(90, 400), (90, 90), (0, 0), (1, 1), (1, 50), *[(77, 333)] * 9]
+    value = (rng.integers(-20, 20, (len(lengths), 90, 400)) // 7 * step).astype(dtype)
+    mask, expected = np.zeros(value.shape, bool), np.zeros_like(value)
+    for item, (tokens, frames) in enumerate(lengths):
+        mask[item, :tokens, :frames] = True
+        expected[item, :tokens, :frames] = plain_alignment(value[item, :tokens, :frames])
+    if value.dtype.kind == "f":
+        value[~mask] = np.nan
+    found = ps.maximum_path(value, mask.astype(dtype), threads=2)
+    assert found.dtype == value.dtype
+    assert np.array_equal(found, expected)
+
+
+def test_maximum_path_names_a_bad_item():
+    value, mask = np.zeros((3, 4, 5)), np.ones((3, 4, 5))
+    mask[0], value[1, 1, 2] = 0, np.nan
+    with pytest.raises(ps.InputError, match=r"item 1: .* row 1, column 2 is NaN"):
+        ps.maximum_path(value, mask)
+    mask[2, :, 3:] = 0
+    with pytest.raises(ps.NoPathError, match=r"item 2: .* 4 to 3"):
+        ps.maximum_path(value, mask)
+    with pytest.raises(ps.InputError, match="`mask` has shape"):
+        ps.maximum_path(value, mask[:2])
+    assert ps.maximum_path(value[:0], mask[:0]).shape == (0, 4, 5)
+
+
+def test_maximum_path_returns_the_kind_it_was_given(rng, monkeypatch):
+    class Tensor(ArrayOnly):
+        device, dtype = "here", "half"
+
+        def to(self, device, dtype):
+            self.moved_to = device, dtype
+            return self
+
+    value = rng.random((2, 3, 5))
+    expected = ps.maximum_path(value)
+    assert np.array_equal(ps.maximum_path(ArrayOnly(value)).array, expected)
+    torch = types.SimpleNamespace(Tensor=Tensor, from_numpy=Tensor)
+    monkeypatch.setitem(sys.modules, "torch", torch)
+    found = ps.maximum_path(Tensor(value), np.ones(value.shape))
+    assert found.moved_to == ("here", "half")
+    assert np.array_equal(found.array, expected)
+
+
+def test_plot(rng):
+    x, y = rng.random(9), rng.random(5)
+    costs = abs(x[:, None] - y)
+    best = ps.solve(costs, "dtw")
+    for grid in (costs, costs.tolist(), Store(costs), ps.pairwise(x, y)):
+        ax = best.plot(grid, Figure().add_subplot())
+        assert np.allclose(ax.images[0].get_array(), costs)
+        assert np.array_equal(ax.lines[0].get_xydata(), best.path[:, ::-1])
+    with pytest.raises(ps.InputError, match="does not fit"):
+        best.plot(costs.T)
+    with pytest.raises(ps.InputError, match="no path to draw"):
+        ps.solve(costs, path=False).plot(costs)
+
+
+def test_plot_samples_a_large_grid():
+    grid = np.arange(10_000).reshape(-1, 2)
+    ax = ps.solve(grid).plot(Store(grid), Figure().add_subplot())
+    assert np.array_equal(ax.images[0].get_array(), grid[::3])
+    assert ax.get_ylim() == (4999.5, -0.5)
