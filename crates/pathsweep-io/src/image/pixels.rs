@@ -41,7 +41,7 @@ macro_rules! samples {
             }
 
             fn named(text: &str) -> Option<Self> {
-                let whole = || text.parse::<f64>().ok().filter(|value| value.fract() == 0.0);
+                let whole = || text.parse::<f64>().ok().filter(|&value| value as i128 as f64 == value);
                 text.parse().ok().or_else(|| Self::try_from(whole()? as i128).ok())
             }
         })+

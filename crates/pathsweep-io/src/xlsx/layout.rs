@@ -35,6 +35,7 @@ pub(super) struct Layout {
     pub notes: Vec<String>,
     /// The last row of words above the block.
     title: Option<Row>,
+    is_all_sampled: bool,
 }
 
 impl Layout {
@@ -55,6 +56,18 @@ impl Layout {
         if !layout.find_columns() {
             return Ok(None);
         }
+        let is_bare = |col| layout.sample.iter().all(|row| row.last() < col);
+        if let Some(names) = layout.title.as_ref().filter(|names| names.cells.len() > 1)
+            && names.last() > layout.right
+            && is_bare(names.last())
+            && !empty_is_wall
+            && !reader.rules.is_ragged()
+        {
+            let column = letters(names.last());
+            layout
+                .notes
+                .push(format!("column {column} has a name but no numbers, and was skipped"));
+        }
         if reader.header == Header::Auto && !has_header {
             layout.note_doubts();
         }
@@ -63,10 +76,11 @@ impl Layout {
 
     fn take_sample(&mut self, sheet: &mut Sheet, header: Header) -> Result<()> {
         let (mut cells, mut first_title) = (0, None);
-        while self.sample.len() < SAMPLE_ROWS
-            && (cells < SAMPLE_CELLS || self.sample.len() < 3)
-            && let Some(row) = sheet.next_row()?
-        {
+        while self.sample.len() < SAMPLE_ROWS && (cells < SAMPLE_CELLS || self.sample.len() < 3) {
+            let Some(row) = sheet.next_row()? else {
+                self.is_all_sampled = true;
+                break;
+            };
             let is_title = match header {
                 Header::None => false,
                 Header::Names if self.title.is_none() => true,
@@ -113,6 +127,14 @@ impl Layout {
                 && (from_zero || !self.empty_is_wall)
                 && !is_named
         });
+        // The same, when the frame's index has a name.
+        let corner = corner.or(next.filter(|next| {
+            start == Some(0)
+                && !is_named
+                && !first.cells[0].is_number()
+                && next.cells[0].is_number()
+                && (next.first(), next.last()) == (first.first(), first.last())
+        }));
         if reader.header == Header::Size {
             self.size = Some(size.ok_or_else(|| {
                 invalid(format!(
@@ -130,7 +152,12 @@ impl Layout {
             ));
         } else if let (Some(size), Some(next), Header::Auto) = (size, next, reader.header) {
             let may_be_data = reader.rules.is_ragged() || self.empty_is_wall || self.is_named(next);
-            if may_be_data || !next.has_numbers() || first.cells.len() == next.numbers().count() {
+            // A short first row that cannot be the size is better refused for its empty cell.
+            let (width, below) = (next.numbers().count(), self.sample.iter().skip(1));
+            let seen = below.filter(|row| row.has_numbers()).count();
+            let fits = size.cols.is_none_or(|cols| cols == width)
+                && (size.rows == seen || size.rows > seen && !self.is_all_sampled);
+            if may_be_data || !fits || first.cells.len() == width {
                 self.doubt = Some(size);
                 return Ok(false);
             }

@@ -214,12 +214,18 @@ impl Sheet {
 
 /// A sheet does not tell 3.0 from 3, so a whole number is an integer however it is written.
 fn parse(text: &str) -> Option<Number> {
-    if let Some(rest) = text.strip_prefix(['\u{2212}', '\u{2013}']) {
-        return parse(&format!("-{rest}"));
+    if !text.is_ascii() {
+        // Typographic minus signs, and the full-width forms of ASCII.
+        let plain = text.chars().map(|c| match c {
+            '\u{2212}' | '\u{2013}' => Some('-'),
+            '\u{ff01}'..='\u{ff5e}' => char::from_u32(u32::from(c) - 0xfee0),
+            _ => c.is_ascii().then_some(c),
+        });
+        return parse(&plain.collect::<Option<String>>()?);
     }
     text.parse().map(Number::Int).ok().or_else(|| {
         let value: f64 = text.parse().ok()?;
-        let is_whole = value.fract() == 0.0 && value.abs() < i64::MAX as f64;
+        let is_whole = value as i64 as f64 == value && value.abs() < i64::MAX as f64;
         Some(if is_whole { Number::Int(value as i64) } else { Number::Float(value) })
     })
 }

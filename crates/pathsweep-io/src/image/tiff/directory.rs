@@ -67,7 +67,9 @@ impl Directory {
             [b'I', b'I', version @ (42 | 43), 0] => (false, if version == 42 { 4 } else { 8 }),
             [b'M', b'M', 0, version @ (42 | 43)] => (true, if version == 42 { 4 } else { 8 }),
             _ => {
-                return Err(invalid("this is not a TIFF image; check the file, or drop `--format`"));
+                return Err(invalid(
+                    "this is not a TIFF image; check the file, or drop `--format`",
+                ));
             }
         };
         let mut this = Self { file, is_big_endian, word, entries: Vec::new() };
