@@ -3,6 +3,9 @@
 //! This library is internal: it lets the program and the Python package install the same command.
 
 mod completions;
+mod destination;
+mod draw;
+mod explain;
 mod generate;
 mod judge;
 mod options;
@@ -45,6 +48,8 @@ enum Command {
     Solve(solve::Args),
     /// Say whether a path is legal, what it scores, and whether it is the best
     Verify(verify::Args),
+    /// Show the recurrence, the table and the path for a small grid
+    Explain(explain::Args),
     /// List the catalogue of contest problems, or print one problem's file
     Problems(problems::Args),
     /// Read a contest's input, and print its exact output
@@ -70,6 +75,7 @@ impl Command {
         match self {
             Self::Solve(args) => args.run(),
             Self::Verify(args) => args.run(),
+            Self::Explain(args) => args.run(),
             Self::Problems(args) => args.run(),
             Self::Judge(args) => args.run(),
             Self::Generate(args) => args.run(),

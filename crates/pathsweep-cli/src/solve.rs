@@ -31,6 +31,9 @@ pub struct Args {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    /// Also draw the grid as a heat map, with the path
+    #[arg(long, value_name = "OUT.png|svg")]
+    draw: Option<PathBuf>,
     #[command(flatten)]
     rules: RuleArgs,
     #[command(flatten)]
@@ -40,10 +43,13 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Answer> {
         let rules = self.rules.build()?;
-        let mut grid = self.options.open(&rules, named(self.file.as_ref()))?;
-        let solution = self
-            .options
-            .run(&rules, &mut grid, |solver, grid| solver.path(self.path).solve(grid))?;
+        let (options, file) = (&self.options, named(self.file.as_ref()));
+        let solution = match &self.draw {
+            Some(out) => crate::draw::solve(options, &rules, file, out)?,
+            None => options.run(&rules, &mut options.open(&rules, file)?, |solver, grid| {
+                solver.path(self.path).solve(grid)
+            })?,
+        };
         print(
             |out| if self.json { self.json(out, &solution) } else { self.lines(out, &solution) },
         )?;

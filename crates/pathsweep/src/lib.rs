@@ -5,6 +5,8 @@ mod check;
 mod course;
 mod engine;
 mod error;
+#[doc(hidden)]
+pub mod explain;
 mod frame;
 mod grid;
 mod job;

@@ -20,7 +20,7 @@ pub(crate) mod wavefront;
 use std::ops::Range;
 
 pub(crate) use block::{Block, Pass, Probe};
-pub(crate) use board::Board;
+pub(crate) use board::{Board, Node};
 
 use crate::frame::Pos;
 

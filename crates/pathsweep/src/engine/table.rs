@@ -44,7 +44,7 @@ impl<'a, T: Lane> Table<'a, T> {
         Ok(table)
     }
 
-    fn fill(&mut self, meter: &mut Meter) -> Result<()> {
+    pub fn fill(&mut self, meter: &mut Meter) -> Result<()> {
         let board = self.board;
         board.in_order(meter, |node| {
             self.scores[board.index(node)] = self.best_way(node)?.0;

@@ -4,7 +4,7 @@
 //! `PATHSWEEP_TEST_ROUNDS=100` runs a hundred times as many.
 
 mod budgets;
-mod cases;
+pub(crate) mod cases;
 mod engines;
 mod search;
 mod sources;
@@ -12,7 +12,7 @@ mod sources;
 use fastrand::Rng;
 
 /// Runs `check` on `count` seeds.
-fn for_seeds(count: u64, check: impl Fn(&mut Rng)) {
+pub(crate) fn for_seeds(count: u64, check: impl Fn(&mut Rng)) {
     struct Blame(u64);
     impl Drop for Blame {
         fn drop(&mut self) {

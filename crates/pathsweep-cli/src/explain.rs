@@ -1,0 +1,126 @@
+//! `pathsweep explain`
+
+use std::io::{self, Read};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use anstream::ColorChoice;
+use pathsweep::Result;
+use pathsweep::explain::{explain, too_large};
+use pathsweep_judge::keys::KEYS;
+use pathsweep_judge::{Checks, Input, Problem, cannot, invalid};
+use pathsweep_view::{Lesson, Terminal, page};
+
+use crate::Answer;
+use crate::destination::Destination;
+use crate::options::{Options, STDIN, named, open_bytes};
+use crate::output::{note, print_text, say};
+use crate::rules::RuleArgs;
+
+const EXAMPLES: &str = "\
+Examples:
+  pathsweep explain grid.txt
+  pathsweep explain grid.txt --preset zigzag --html steps.html
+  pathsweep explain input.txt --problem boj-2096
+
+The grid may have up to 1,024 cells. For a larger one, see `pathsweep solve --draw`.";
+
+/// Of a contest's input. No set of grids that anyone could read is longer.
+const MOST_MIB: u64 = 1;
+/// How many cases are explained when none is chosen.
+const MOST_CASES: usize = 20;
+/// The flags for reading a grid, which a problem's layout replaces.
+const READING: [&str; 5] = ["format", "header", "delimiter", "sheet", "key"];
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A small grid, or with --problem the contest's input [default: standard input]
+    file: Option<PathBuf>,
+    /// Take the rules and the input's layout from a problem: an id, or a .toml file
+    #[arg(long, conflicts_with_all = KEYS.iter().map(|key| key.name).chain(["rules"]).chain(READING))]
+    problem: Option<PathBuf>,
+    /// Explain only this case of the contest's input, counted from 1
+    #[arg(long, value_name = "N", requires = "problem")]
+    case: Option<NonZeroUsize>,
+    /// Also write a self-contained page that steps through the solve
+    #[arg(long, value_name = "OUT.html")]
+    html: Option<PathBuf>,
+    #[command(flatten)]
+    rules: RuleArgs,
+    #[command(flatten)]
+    options: Options,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Answer> {
+        let file = named(self.file.as_ref());
+        let html =
+            self.html.as_ref().map(|out| Destination::new("--html", out, &["html", "htm"], file));
+        let html = html.transpose()?;
+        let name = file.map_or(STDIN.into(), Path::to_string_lossy);
+        let lessons = match &self.problem {
+            Some(problem) => self.cases(&Problem::load(problem)?, file, &name)?,
+            None => vec![self.grid(file, &name)?],
+        };
+        if let Some(html) = html {
+            html.write(page(&name, &lessons).as_bytes())?;
+        }
+        let terminal = Terminal {
+            has_colour: anstream::stdout().current_choice() == ColorChoice::AlwaysAnsi,
+            width: terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0.into()),
+        };
+        print_text(
+            &lessons.iter().map(|lesson| terminal.show(lesson)).collect::<Vec<_>>().join("\n"),
+        )?;
+        let mut failures = lessons.iter().filter_map(|lesson| lesson.explanation.no_path.as_ref());
+        Ok(failures.next().inspect(|why| say(why)).map_or(Answer::Done, |_| Answer::Negative))
+    }
+
+    fn grid(&self, file: Option<&Path>, name: &str) -> Result<Lesson> {
+        let rules = self.rules.build()?;
+        let mut grid = self.options.open(&rules, file)?;
+        let explanation =
+            self.options.run(&rules, &mut grid, |solver, grid| explain(solver, grid))?;
+        Ok(Lesson { title: name.to_owned(), explanation })
+    }
+
+    fn cases(&self, problem: &Problem, file: Option<&Path>, name: &str) -> Result<Vec<Lesson>> {
+        let (source, _) = open_bytes(file)?;
+        let mut bytes = Vec::new();
+        (source.take((MOST_MIB << 20) + 1).read_to_end(&mut bytes))
+            .map_err(|error| cannot(format_args!("read {name}"), error))?;
+        if bytes.len() as u64 > MOST_MIB << 20 {
+            return Err(too_large(format_args!("{name} has over {MOST_MIB} MiB")));
+        }
+        let mut input = Input::new(problem, Checks::Lenient);
+        let cases = input.cases(&bytes[..]);
+        input.notes().iter().for_each(note);
+        let cases = cases.map_err(|error| error.within(name))?;
+
+        let count = cases.len();
+        let chosen = match self.case.map(NonZeroUsize::get) {
+            _ if count == 0 => return Err(invalid(format!("{name} has no case to explain"))),
+            Some(number) if number > count => {
+                return Err(invalid(format!(
+                    "--case {number}: the last case of {name} is {count}"
+                )));
+            }
+            Some(number) => number..=number,
+            None => 1..=count.min(MOST_CASES),
+        };
+        if self.case.is_none() && count > MOST_CASES {
+            note(format_args!(
+                "these are the first {MOST_CASES} of {count} cases; --case N shows another"
+            ));
+        }
+        let lesson = |number: usize| {
+            let case = if count > 1 { format!(", case {number}") } else { String::new() };
+            let title = format!("{}, {name}{case}", problem.id());
+            let explanation =
+                explain(self.options.solver(problem.rules()), cases[number - 1].grid());
+            Ok(Lesson { explanation: explanation.map_err(|error| error.within(&title))?, title })
+        };
+        chosen.map(lesson).collect()
+    }
+}

@@ -1,0 +1,166 @@
+//! `explain` and `solve --draw`, as a user runs them.
+#![cfg(unix)]
+
+mod common;
+
+use std::fs;
+
+use common::Folder;
+
+/// Checks what `explain` prints, wherever its lines break.
+#[track_caller]
+fn says(grid: &str, flags: &str, phrases: &[&str]) {
+    let printed =
+        Folder::new().write("g.txt", grid).stdout(&format!("pathsweep explain g.txt {flags}"));
+    let flowed = printed.split_whitespace().collect::<Vec<_>>().join(" ");
+    for phrase in phrases {
+        assert!(flowed.contains(phrase), "no {phrase:?} in\n{printed}");
+    }
+}
+
+const GRID: &str = "1 5 9\n4 2 7\n8 6 3\n";
+const CORNERS: &str = "--start top-left --end bottom-right";
+
+#[test]
+fn each_rule_is_worded_and_summed() {
+    says(GRID, "", &["1 + 2 + 3 = 6", "17 legal paths", "9 entries", "[↘ 3]"]);
+    says(GRID, "--goal both", &["= 6", "9 + 7 + 6 = 22", "max(best[r-1][c-1],"]);
+    says(GRID, "--preset zigzag", &["1 + 2 + 6 = 9", "twice running", "12 legal paths"]);
+    says(
+        GRID,
+        "--preset dtw --weights 2,1,1 --penalties 1,0,0",
+        &["1 + (2×2 + 1) + (2×3 + 1) = 13"],
+    );
+    says(GRID, "--goal max --penalties 1,0,2", &["9 + 7 + (6 - 2) = 20", "takes off 2"]);
+    says(
+        GRID,
+        "--reach any --shift-penalty 2 --shift-power 2",
+        &["2×|c-k|² for every k", "27 legal"],
+    );
+    says(GRID, "--skip-start", &["0 + 2 + 3 = 5", "best[0][c] = 0"]);
+    says(GRID, "--transpose", &["starts in the left column", "Each column needs"]);
+    says(GRID, "--moves up --start bottom --end top", &["8 + 4 + 1 = 13", "best[r+1][c]"]);
+    says(GRID, "--preset dtw --band 0", &["~ outside the band", "1 legal path."]);
+    says(GRID, "--via 1,0", &["1 + 4 + 6 = 11", "4 legal paths"]);
+    says(GRID, "--closed --penalties 1,0,1", &["1 + (2 + 1) + 6 + 1 = 11", "each of 3 starts"]);
+    says(GRID, &format!("--moves right,down --min-run 2 {CORNERS}"), &["2 legal paths", "→×2+"]);
+    says("1\n2 3\n4 5 -6\n", "--preset triangle", &["1 + 3 + (-6) = -2", "6 entries"]);
+    says("0.1\n0.2\n", "", &["0.1 + 0.2 = 0.30000000000000004", "rounded to 6 digits"]);
+    says(GRID, "--preset maze", &["can loop", "Final scores", "1 + 4 + 2 + 6 + 3 = 16"]);
+}
+
+#[test]
+fn every_problem_in_the_catalogue_is_explained() {
+    let folder = Folder::new();
+    for id in pathsweep_judge::catalogue() {
+        folder.stdout(&format!("pathsweep generate {id} --seed 3 > in.txt"));
+        let explained = folder.stdout(&format!("pathsweep explain in.txt --problem {id}"));
+        for line in folder.stdout(&format!("pathsweep judge {id} in.txt")).lines().take(20) {
+            let score = line.rsplit(' ').next().unwrap();
+            assert!(explained.contains(&format!(" = {score}\n")), "{id}: {score}\n{explained}");
+        }
+    }
+}
+
+#[test]
+fn a_problem_takes_no_rules_and_one_case_can_be_chosen() {
+    let (folder, orchard) =
+        (Folder::new(), "pathsweep explain examples/orchard.txt --problem examples/orchard.toml");
+    assert!(!folder.stdout(&format!("{orchard} --case 1")).contains("case 2"));
+    folder.fails(&format!("{orchard} --case 3"), 2, &["last case", "is 2"]);
+    folder.fails(&format!("{orchard} --goal min"), 2, &["--problem", "--goal"]);
+}
+
+#[test]
+fn with_no_path_the_table_is_still_shown() {
+    let folder = Folder::new();
+    let outcome =
+        folder.run("printf '1 2\\n# #\\n3 4\\n' | pathsweep explain --blocked '#' --html a.html");
+    assert_eq!(outcome.status, 1);
+    assert!(outcome.stdout.contains("Best scores") && outcome.stdout.contains("0 legal paths"));
+    assert!(outcome.stderr.contains("row 1 cannot be reached"));
+    assert!(folder.read("a.html").contains("row 1 cannot be reached"));
+}
+
+#[test]
+fn too_much_is_refused_before_it_is_read() {
+    let folder = Folder::new();
+    folder.fails("yes 1 2 3 | pathsweep explain", 2, &["64 rows", "--draw"]);
+    folder.fails("yes 1 2 3 | pathsweep explain --problem euler-81", 2, &["--draw"]);
+    folder.fails("pathsweep explain examples/grid.txt --max-run 50", 2, &["151 entries", "--draw"]);
+    let square = |side: usize| ("1 ".repeat(side) + "\n").repeat(side);
+    folder.write("a.txt", square(33)).fails("pathsweep explain a.txt", 2, &["1024 cells"]);
+    assert!(
+        folder.write("a.txt", square(32)).stdout("pathsweep explain a.txt").contains(" = 32\n")
+    );
+}
+
+#[test]
+fn colour_is_only_for_those_who_want_it() {
+    let folder = Folder::new();
+    let run = |env: &str| {
+        folder.stdout(&format!("env -u NO_COLOR {env} pathsweep explain examples/grid.txt"))
+    };
+    assert!(run("CLICOLOR_FORCE=1").contains("\x1b[32m"));
+    assert!(!run("").contains('\x1b'));
+    assert!(!run("CLICOLOR_FORCE=1 NO_COLOR=1").contains('\x1b'));
+    assert!(!folder.write("\x1b[31m", GRID).stdout("pathsweep explain ?[[]31m").contains('\x1b'));
+}
+
+#[test]
+fn a_picture_is_the_same_from_a_file_or_a_pipe_and_changes_no_output() {
+    let folder = Folder::new();
+    let row = |row: usize| {
+        (0..40).map(|col| format!("{} ", (row * 7 + col * col) % 23)).collect::<String>()
+    };
+    folder.write("g.txt", (0..900).map(row).collect::<Vec<_>>().join("\n"));
+    for flags in [
+        "",
+        "--goal both --json",
+        "--preset dtw --band 3 --path",
+        "--closed",
+        "--via 450,3",
+        "--end 5,5",
+        "--preset maze",
+    ] {
+        let plain = folder.stdout(&format!("pathsweep solve g.txt {flags}"));
+        assert_eq!(folder.stdout(&format!("pathsweep solve g.txt {flags} --draw a.svg")), plain);
+        folder.stdout(&format!("cat g.txt | pathsweep solve {flags} --draw b.SVG"));
+        assert!(folder.read("a.svg") == folder.read("b.SVG"), "{flags}");
+        assert!(folder.read("a.svg").contains("900 rows, 40 columns"));
+    }
+    folder.stdout("pathsweep solve g.txt --draw a.png");
+    assert!(fs::read(folder.path("a.png")).unwrap().starts_with(b"\x89PNG"));
+}
+
+#[test]
+fn a_bad_name_is_refused_before_the_grid_is_read() {
+    let folder = Folder::new();
+    folder.write("bad.txt", "1 2\n3 x\n").stdout("mkdir d.png");
+    folder.fails("pathsweep solve bad.txt --draw a.jpg", 2, &[".png or .svg"]);
+    folder.fails("pathsweep solve bad.txt --draw none/a.png", 2, &["no folder none"]);
+    folder.fails("pathsweep solve bad.txt --draw d.png", 2, &["not a plain file"]);
+    folder.fails("pathsweep explain --html bad.txt", 2, &[".html"]);
+}
+
+#[test]
+fn nothing_is_lost_to_an_output_file() {
+    let folder = Folder::new();
+    folder
+        .write("g.png", GRID)
+        .write("old.svg", "old")
+        .stdout("ln -s g.png soft.png; ln g.png hard.html");
+    let files = folder.stdout("ls -A");
+    for command in [
+        "solve g.png --draw ./g.png",
+        "solve g.png --draw soft.png",
+        "solve --draw g.png < g.png",
+        "explain g.png --html hard.html",
+    ] {
+        folder.fails(&format!("pathsweep {command}"), 2, &["that is the input"]);
+    }
+    folder.fails("printf '1 2\\n3 x\\n' | pathsweep solve --draw old.svg", 2, &["line 2"]);
+    folder.fails("pathsweep solve g.png --preset dtw --blocked 1 --draw new.svg", 1, &["no path"]);
+    assert_eq!((&*folder.read("g.png"), &*folder.read("old.svg")), (GRID, "old"));
+    assert_eq!(folder.stdout("ls -A"), files);
+}

@@ -1,0 +1,214 @@
+//! The working of a small solve, as plain data for `pathsweep-view` to word and draw.
+//!
+//! This module is internal, and may change in any release. Everything in it is in the input's
+//! coordinates, and every score is as the user sees it.
+
+mod count;
+mod data;
+mod entries;
+mod limits;
+mod order;
+mod pixels;
+mod searched;
+#[cfg(test)]
+mod tests;
+
+pub use data::*;
+pub use limits::too_large;
+pub use pixels::{read_floats, wrapping_axis};
+
+use crate::course::{Course, report};
+use crate::engine::Board;
+use crate::frame::{Area, Pos};
+use crate::grid::Supply;
+use crate::job::{Job, with_lane};
+use crate::lane::Lane;
+use crate::{Engine, ErrorKind, Goal, Input, Limit, Move, Number, Result, Solver};
+
+/// Solves `input` with the `table` engine, or by search if the moves can loop, and keeps the working.
+///
+/// # Errors
+/// As for [`Solver::solve`], but the lack of a path is none; and for a grid that is too large to
+/// read, as soon as that shows.
+pub fn explain<'i>(solver: Solver, input: impl Into<Input<'i>>) -> Result<Explanation> {
+    let rules = solver.rules;
+    let solver = solver.engine(if rules.can_loop { Engine::Auto } else { Engine::Table });
+    let work = |job: &mut Job| {
+        limits::check(rules, job.feed.shape())?;
+        with_lane!(job.sum(), T => work_out::<T>(job))
+    };
+    limits::check(rules, (1, 1))?;
+    match input.into().0 {
+        Supply::Source(source) => {
+            Job::run_held(&solver, (&mut limits::Small::new(rules, source)?).into(), work)
+        }
+        whole => Job::run_held(&solver, Input(whole), work),
+    }
+}
+
+fn work_out<T: Lane>(job: &mut Job) -> Result<Explanation> {
+    let no_path = match job.solve() {
+        Ok(_) => None,
+        Err(error) if error.kind() == ErrorKind::NoPath => Some(error.to_string()),
+        Err(error) => return Err(error),
+    };
+    let (course, is_float) = (job.course()?, job.sum().is_some());
+    let rules = course.rules;
+    let boards = rules.goal.each().iter().map(|&goal| job.board::<T>(&course, goal));
+    let boards = boards.collect::<Result<Vec<_>>>()?;
+    let scenes: Vec<_> = boards.iter().map(|board| Scene::new(board, is_float)).collect();
+    let work = if rules.can_loop { searched::working } else { entries::working };
+    let workings = scenes.iter().map(|scene| work(scene, job.meter)).collect::<Result<_>>()?;
+    let scene = &scenes[0];
+    Ok(Explanation {
+        shape: job.feed.shape(),
+        squares: scene.squares.clone(),
+        layers: scene.layers(),
+        rules: scene.facts(),
+        order: order::sweep_order(&course),
+        paths: (!rules.can_loop).then(|| count::legal_paths(scene.board, job.meter)).transpose()?,
+        workings,
+        no_path,
+    })
+}
+
+/// A board, with what it takes to speak of it as the user does.
+struct Scene<'a, T: Lane> {
+    board: &'a Board<'a, T>,
+    course: &'a Course<'a>,
+    is_float: bool,
+    /// Each move as the course has it, with the number of its toll. A `reach` is spelled out.
+    moves: Vec<(Move, usize)>,
+    squares: Vec<Square>,
+}
+
+impl<'a, T: Lane> Scene<'a, T> {
+    fn new(board: &'a Board<'a, T>, is_float: bool) -> Self {
+        let course = board.course;
+        let mut moves: Vec<_> = course.moves.iter().copied().zip(0..).collect();
+        if course.rules.reach.is_some() {
+            // Half way round a ring, left and right are the same shift.
+            let longest = course.longest_shift() as isize;
+            let is_twin = |dc| course.rules.wrap && -2 * dc == course.cols as isize;
+            let shifts = (-longest..=longest).rev().filter(|&dc| !is_twin(dc));
+            moves.extend(shifts.map(|dc| (Move::new(1, dc), dc.unsigned_abs())));
+        }
+        let mut scene = Self { board, course, is_float, moves, squares: Vec::new() };
+        scene.squares = scene.read_squares();
+        scene
+    }
+
+    /// A score or a cell as the user sees it, unless it is a wall.
+    fn number(&self, value: T) -> Option<Number> {
+        (!value.is_wall()).then(|| report(value.to_number(), self.board.goal, self.is_float))
+    }
+
+    fn read_squares(&self) -> Vec<Square> {
+        let (rules, (rows, cols)) =
+            (self.course.rules, self.course.frame.swap(self.course.shape()));
+        let square = |cell: Pos| {
+            let (row, col) = self.course.frame.swap(cell);
+            match self.number(self.board.cell((row, col))) {
+                Some(value) => Square::Open(value),
+                None if self.course.span(row).contains(&col) => Square::Wall,
+                None => Square::Outside,
+            }
+        };
+        let mut squares: Vec<_> =
+            Area { rows: 0..rows, cols: 0..cols }.cells().map(square).collect();
+        if rules.ragged && rules.blocked.is_none() {
+            for row in squares.chunks_mut(cols) {
+                let length = row.iter().rposition(|&square| square != Square::Wall);
+                row[length.map_or(0, |last| last + 1)..].fill(Square::Missing);
+            }
+        }
+        squares
+    }
+
+    /// What is at a cell of the course.
+    fn square(&self, cell: Pos) -> Square {
+        let (row, col) = self.course.to_input(cell);
+        self.squares[row * self.course.frame.swap(self.course.shape()).1 + col]
+    }
+
+    fn layers(&self) -> Vec<Layer> {
+        let states = &self.course.rules.states;
+        let layer = |stage, state: usize| Layer {
+            stage,
+            last: states[state].last,
+            is_complete: states[state].complete,
+            follows: states[state].ways.iter().map(|way| way.from).collect(),
+        };
+        (0..=self.course.via.len())
+            .flat_map(|stage| (0..states.len()).map(move |state| layer(stage, state)))
+            .collect()
+    }
+
+    fn facts(&self) -> Facts {
+        let (course, rules) = (self.course, self.course.rules);
+        let turn = |step: Move| {
+            let (dr, dc) = course.frame.swap(step.offset());
+            Move::new(dr, dc)
+        };
+        let step = |&(step, by): &(Move, usize)| match rules.reach {
+            None => {
+                let rule = rules.moves[by];
+                Step {
+                    step: turn(rule.step),
+                    weight: rule.weight,
+                    penalty: rule.penalty,
+                    min_run: rule.min_run,
+                    max_run: rule.max_run,
+                }
+            }
+            Some(reach) => {
+                let times = (by as i64).pow(reach.power);
+                let whole = reach.penalty.to_i64().and_then(|whole| whole.checked_mul(times));
+                Step {
+                    step: turn(step),
+                    weight: Number::Int(1),
+                    penalty: whole
+                        .map_or((reach.penalty.to_f64() * times as f64).into(), Number::Int),
+                    min_run: 1,
+                    max_run: Limit::Any,
+                }
+            }
+        };
+        let region = |area: &Area| {
+            let Area { rows, cols } = course.frame.to_input(area.clone(), course.shape());
+            Region { rows, cols }
+        };
+        Facts {
+            moves: self.moves.iter().map(step).collect(),
+            reach: rules.reach.map(|reach| Reach {
+                limit: reach.columns,
+                penalty: reach.penalty,
+                power: reach.power,
+                must_shift: reach.must_shift,
+            }),
+            start: region(&course.start),
+            end: region(&course.end),
+            via: course.via.iter().map(|&cell| course.to_input(cell)).collect(),
+            band: rules.band,
+            has_bounds: rules.bounds.is_some(),
+            no_reverse: rules.no_reverse,
+            wrap: rules.wrap,
+            closed: rules.closed,
+            skip_start: rules.skip_start,
+            transpose: rules.transpose,
+            can_loop: rules.can_loop,
+            loops_only_by_reversing: rules.can_loop && rules.loops_only_by_reversing(),
+        }
+    }
+
+    fn empty_working(&self) -> Working {
+        debug_assert_ne!(self.board.goal, Goal::Both);
+        Working {
+            goal: self.board.goal,
+            entries: Vec::new(),
+            starts: Vec::new(),
+            ends: Vec::new(),
+            path: None,
+        }
+    }
+}

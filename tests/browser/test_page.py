@@ -1,0 +1,135 @@
+"""The walk-through page, driven as a reader would."""
+
+import re
+from collections.abc import Callable
+
+import pytest
+from playwright.sync_api import Locator, Page, expect
+
+Explain = Callable[..., Page]
+
+GRID = "1 5 9\n4 2 7\n8 6 3\n"
+CORNERS = "--start top-left --end bottom-right"
+
+
+def cell(page: Page, place: str) -> Locator:
+    return page.locator(f'[data-cell="{place}"]')
+
+
+def test_a_cell_shows_its_candidates_and_its_winner(explain: Explain) -> None:
+    page = explain(GRID)
+    expect(page.locator(".entry:visible")).to_have_count(0)
+    cell(page, "2,0").click()
+    candidates = ["off the grid", "5 + 8 = 13", "3 + 8 = 11"]
+    expect(page.locator("#panel li")).to_contain_text(candidates)
+    expect(page.locator("#panel .won")).to_contain_text("from (1,1)")
+    expect(page.locator(".entry:visible")).to_have_text(["1", "5", "9", "5", "3", "12", "11"])
+    expect(page.locator(".cell.kept")).to_have_count(6)
+    expect(page.locator(".cell.spent")).to_have_count(3)
+    expect(page.locator("#memory")).to_contain_text("2 rows of 3")
+
+
+def test_keys_buttons_and_slider_move_through_the_steps(explain: Explain) -> None:
+    page = explain(GRID)
+    count = page.locator("#count")
+    for key, step in [("ArrowLeft", 0), ("ArrowRight", 1), ("End", 14), ("ArrowLeft", 13)]:
+        page.keyboard.press(key)
+        expect(count).to_have_text(f"{step} / 14")
+    page.get_by_label("Step back").click()
+    expect(page.locator("#panel")).to_contain_text("the step before is (0,0)")
+    expect(page.locator(".cell.on-path")).to_have_count(2)
+    page.get_by_role("slider").fill("10")
+    expect(page.locator("#panel .won")).to_contain_text("(2,2)")
+    page.keyboard.press("ArrowRight")
+    expect(count).to_have_text("11 / 14")
+
+
+def test_play_runs_to_the_end_and_pause_stops_it(explain: Explain) -> None:
+    page = explain(GRID)
+    page.clock.install(time=0)
+    page.clock.pause_at(60)
+    page.get_by_role("button", name="Play").click()
+    page.clock.run_for(2000)
+    page.get_by_role("button", name="Pause").click()
+    page.clock.run_for(5000)
+    expect(page.locator("#count")).to_have_text("2 / 14")
+    page.get_by_role("button", name="Play").click()
+    page.clock.run_for(60_000)
+    expect(page.locator(".sum")).to_have_text("1 + 2 + 3 = 6")
+    expect(page.locator("#play")).to_have_text("Play")
+
+
+def test_the_reader_switches_between_goals(explain: Explain) -> None:
+    page = explain(GRID, "--goal", "both")
+    page.keyboard.press("End")
+    page.get_by_role("button", name="max").click()
+    expect(page.locator(".sum")).to_have_text("9 + 7 + 6 = 22")
+
+
+def test_the_reader_switches_between_cases(explain: Explain) -> None:
+    page = explain("1\n4\n2\n1 2\n3 4\n0\n", "--problem", "boj-4485")
+    page.get_by_label("Case").select_option(index=1)
+    page.get_by_label("Last step").click()
+    expect(page.locator(".sum")).to_have_text("1 + 2 + 4 = 7")
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        ("--blocked 2", "a wall"),
+        ("--preset zigzag", "the same move twice"),
+        ("--preset dtw --band 1", "outside the band"),
+        ("--start 0,0", "no path gets there"),
+        ("--preset switch --closed", "no move leads round"),
+        ("--preset switch --transpose", "the same row"),
+        (f"--moves right,down --min-run 2 {CORNERS}", "the run is too short"),
+        (f"--moves left,right,down --no-reverse {CORNERS}", "a reversal"),
+        ("--wrap --via 1,0", "1 via cell visited"),
+        ("--moves up,up-left --start bottom --end top", "from (2,0)"),
+        ("--moves 1:-1,-1:2 --start 0,1 --end 0,2", "5 + 4 + 9 = 18"),
+        ("--preset maze", "not a sweep"),
+    ],
+)
+def test_every_step_can_be_shown(explain: Explain, flags: str, words: str) -> None:
+    page = explain(GRID, *flags.split())
+    text = page.evaluate("""() => view.steps.map(() => {
+        const text = document.querySelector("#stage").innerText;
+        document.querySelector("#next").click();
+        return text;
+    }).join("\\n")""")
+    assert words in text
+    assert not re.search("undefined|null|NaN", text)
+    expect(page.locator(".sum")).to_be_visible()
+
+
+def test_no_path_ends_with_the_reason(explain: Explain) -> None:
+    page = explain("1 2\n# #\n3 4\n", "--blocked", "#", status=1)
+    page.keyboard.press("End")
+    expect(page.locator("#panel")).to_contain_text("row 1 cannot be reached")
+
+
+@pytest.mark.parametrize("name", ["</script><b>x.txt", "<!--<script>\"'&amp;{data}.txt"])
+def test_a_file_name_stays_text(explain: Explain, name: str) -> None:
+    page = explain(GRID, name=name)
+    assert page.locator("h1").inner_text().endswith(name)
+    assert name in page.title()
+    expect(page.locator("script")).to_have_count(2)
+    expect(page.locator(".cell")).to_have_count(9)
+
+
+def test_the_page_follows_the_colour_scheme_until_told_otherwise(explain: Explain) -> None:
+    page = explain(GRID)
+    light, dark = "rgb(251, 250, 247)", "rgb(20, 23, 28)"
+    expect(page.locator("body")).to_have_css("background-color", light)
+    page.emulate_media(color_scheme="dark")
+    expect(page.locator("body")).to_have_css("background-color", dark)
+    page.locator("#theme").click()
+    expect(page.locator("body")).to_have_css("background-color", light)
+
+
+def test_on_a_phone_only_the_table_scrolls_sideways(explain: Explain) -> None:
+    page = explain(("10 " * 20 + "\n") * 4, "--preset", "dtw", "--goal", "both")
+    page.set_viewport_size({"width": 340, "height": 700})
+    page.get_by_role("slider").fill("20")
+    expect(cell(page, "0,19")).to_be_in_viewport()
+    assert page.evaluate("document.documentElement.scrollWidth") == 340
