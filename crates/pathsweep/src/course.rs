@@ -82,6 +82,10 @@ impl<'a> Course<'a> {
         self.moves.iter().map(|step| step.dr.unsigned_abs()).fold(1, usize::max)
     }
 
+    pub fn goes_sideways(&self) -> bool {
+        self.moves.iter().any(|step| step.dr == 0)
+    }
+
     /// About how many cells are open above row `end`.
     pub fn open_cells(&self, end: usize) -> u64 {
         (end as u64).saturating_mul(self.span(end / 2).len() as u64)

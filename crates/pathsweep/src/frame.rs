@@ -25,8 +25,9 @@ impl Area {
     }
 
     /// In reading order.
-    pub fn cells(&self) -> impl Iterator<Item = Pos> {
-        self.rows.clone().flat_map(|row| self.cols.clone().map(move |col| (row, col)))
+    pub fn cells(&self) -> impl Iterator<Item = Pos> + use<> {
+        let cols = self.cols.clone();
+        self.rows.clone().flat_map(move |row| cols.clone().map(move |col| (row, col)))
     }
 
     pub fn transposed_if(self, transposed: bool) -> Self {

@@ -11,6 +11,8 @@ use std::ops::{Add, Mul, Neg, Sub};
 
 use crate::Number;
 use crate::grid::Value;
+use crate::simd::{self, Backend};
+use crate::transpose;
 
 /// What a step does with the cell that it enters: `weight * cell + penalty`.
 #[derive(Clone, Copy, Debug)]
@@ -59,16 +61,17 @@ pub(crate) trait Lane:
     fn from_number(number: Number) -> Self;
     fn to_number(self) -> Number;
     fn wide(number: Number) -> Self::Wide;
+    /// A wall stays above every score and penalty.
     fn widen(self) -> Self::Wide;
     fn wide_to_f64(wide: Self::Wide) -> f64;
     /// `self + cell`, where walls stay walls and nothing wraps.
     fn plus(self, cell: Self) -> Self;
     /// `self + (weight * cell + penalty)`, likewise.
     fn step(self, cell: Self, toll: Toll<Self>) -> Self;
-    /// A cheap stand-in for the size: it sorts as `|self|` does, and is 0 for a wall.
-    fn rough_size(self) -> u32;
-    /// At least as large as any value with that rough size.
-    fn size_from_rough(rough: u32) -> f64;
+    /// The largest size among `cells` that are not walls, or `None` if one is not above the floor.
+    fn survey(backend: Backend, cells: &[Self]) -> Option<f64>;
+    /// Copies eight `columns`, stored one after another, to the starts of rows `pitch` apart.
+    fn turn_columns(backend: Backend, columns: &[Self], out: &mut [Self], pitch: usize);
 
     #[inline(always)]
     fn is_wall(self) -> bool {
@@ -97,7 +100,7 @@ pub(crate) trait Lane:
 }
 
 macro_rules! float_lane {
-    ($type:ident, $cast:ident, $bits:ty) => {
+    ($type:ident, $cast:ident) => {
         impl Lane for $type {
             type Wide = Self;
             const ZERO: Self = 0.0;
@@ -158,21 +161,18 @@ macro_rules! float_lane {
                 }
             }
 
-            #[inline(always)]
-            fn rough_size(self) -> u32 {
-                let rough = (self.abs().to_bits() >> (<$bits>::BITS - 32)) as u32;
-                if self.is_wall() { 0 } else { rough }
+            fn survey(backend: Backend, cells: &[Self]) -> Option<f64> {
+                simd::survey(backend, cells)
             }
 
-            fn size_from_rough(rough: u32) -> f64 {
-                let dropped = <$bits>::BITS - 32;
-                Self::from_bits(((rough as $bits + 1) << dropped) - 1).into()
+            fn turn_columns(backend: Backend, columns: &[Self], out: &mut [Self], pitch: usize) {
+                transpose::turn_columns(backend, columns, out, pitch);
             }
         }
     };
 }
-float_lane!(f32, to_f32, u32);
-float_lane!(f64, to_f64, u64);
+float_lane!(f32, to_f32);
+float_lane!(f64, to_f64);
 
 impl Lane for i64 {
     type Wide = i128;
@@ -204,7 +204,7 @@ impl Lane for i64 {
 
     #[inline(always)]
     fn widen(self) -> i128 {
-        self.into()
+        if self.is_wall() { i128::MAX / 2 } else { self.into() }
     }
 
     #[inline(always)]
@@ -226,12 +226,13 @@ impl Lane for i64 {
         sum.clamp(Self::FLOOR.into(), Self::WALL.into()) as Self
     }
 
-    #[inline(always)]
-    fn rough_size(self) -> u32 {
-        if self.is_wall() { 0 } else { (self as f64).rough_size() }
+    fn survey(_: Backend, cells: &[Self]) -> Option<f64> {
+        let largest =
+            cells.iter().filter(|cell| !cell.is_wall()).map(|cell| cell.abs()).max().unwrap_or(0);
+        (largest < Self::WALL).then_some(largest as f64)
     }
 
-    fn size_from_rough(rough: u32) -> f64 {
-        f64::size_from_rough(rough)
+    fn turn_columns(_: Backend, columns: &[Self], out: &mut [Self], pitch: usize) {
+        transpose::turn_rows(columns, 0, out, pitch);
     }
 }

@@ -3,7 +3,7 @@
 use crate::course::{Course, report};
 use crate::engine::search::Search;
 use crate::engine::table::Table;
-use crate::frame::{Area, Pos};
+use crate::frame::Pos;
 use crate::job::{Job, with_lane};
 use crate::lane::Lane;
 use crate::plan::Method;
@@ -112,12 +112,8 @@ fn from_board<T: Lane>(
     } else {
         Table::new(&board, job.meter)?.scores
     };
-    for (cell, layers) in (Area { rows: 0..course.rows, cols: 0..course.cols })
-        .cells()
-        .zip(scores.chunks(board.layers))
-    {
-        let best =
-            layers.iter().fold(T::WALL, |best, &score| if score < best { score } else { best });
+    for cell in board.all_cells() {
+        let best = board.best_at(&scores, cell);
         if !best.is_wall() {
             table.enter(course, cell, best.to_number());
         }

@@ -46,7 +46,8 @@ impl Backend {
 }
 
 /// Compiles `$body` once for each back end, with `$simd` as its token, and runs the one for
-/// `$backend`. Only code that is inlined into `$body` gets the instructions.
+/// `$backend`. Only code that is inlined into `$body` gets the instructions. But a debug build shares
+/// no stack between inlined calls, so the larger helpers are inlined only when optimising.
 macro_rules! vectorize {
     ($backend:expr, $simd:ident => $body:expr) => {
         match $backend {
@@ -65,12 +66,26 @@ macro_rules! vectorize {
 }
 pub(crate) use vectorize;
 
+/// Runs plain loops, which the compiler may vectorise with the widest instructions of `$backend`.
+macro_rules! autovectorize {
+    ($backend:expr, $body:expr) => {
+        match $backend {
+            #[cfg(target_arch = "x86_64")]
+            $crate::simd::Backend::Avx2(simd) => $crate::simd::vectorize!(@with simd, $body),
+            _ => $body,
+        }
+    };
+}
+pub(crate) use autovectorize;
+
 /// The lanes of every vector, on every back end. So a compare mask is always one byte.
 pub(crate) const LANES: usize = 8;
 
 /// A lane type that has vector kernels.
 pub(crate) trait Float: Lane<Wide = Self> + SimdFloatElement + From<u8> {
     type Vector<S: Simd>: SimdFloat<S, Element = Self, Array = [Self; LANES]>;
+
+    const LANE_NUMBERS: [Self; LANES];
 
     /// Loads eight rows of eight as their columns.
     fn load_columns<S: Simd>(simd: S, rows: [&[Self; LANES]; LANES]) -> [Self::Vector<S>; LANES];
@@ -80,8 +95,9 @@ macro_rules! float {
     ($type:ty, $vector:ident, $avx2:ident) => {
         impl Float for $type {
             type Vector<S: Simd> = fearless_simd::$vector<S>;
+            const LANE_NUMBERS: [Self; LANES] = [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0];
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn load_columns<S: Simd>(
                 simd: S,
                 rows: [&[Self; LANES]; LANES],
@@ -107,6 +123,30 @@ fn load_all<S: Simd, T: Float>(simd: S, rows: [&[T; LANES]; LANES]) -> [T::Vecto
     vectors
 }
 
+#[inline(always)]
+pub(crate) fn load<S: Simd, T: Float>(simd: S, lanes: &[T; LANES]) -> T::Vector<S> {
+    T::Vector::load_array_ref(simd, lanes)
+}
+
+/// See [`Lane::survey`].
+pub(crate) fn survey<T: Float>(backend: Backend, cells: &[T]) -> Option<f64> {
+    vectorize!(backend, simd => {
+        let (whole, rest) = cells.as_chunks::<LANES>();
+        let zeros = T::Vector::splat(simd, T::ZERO);
+        let (mut largest, mut are_sound) = (zeros, zeros.simd_eq(zeros));
+        let mut last = [T::ZERO; LANES];
+        last[..rest.len()].copy_from_slice(rest);
+        for part in [whole, &[last]] {
+            for cells in part {
+                let cells = load(simd, cells);
+                largest = largest.max(cells.simd_eq(T::WALL).select(zeros, cells.abs()));
+                are_sound &= cells.simd_gt(T::FLOOR);
+            }
+        }
+        are_sound.all_true().then_some(largest.reduce_max().to_f64())
+    })
+}
+
 /// Which of the eight columns from `first` on lie within `0..width`.
 #[inline(always)]
 pub(crate) fn within<S: Simd, T: Float>(
@@ -114,7 +154,7 @@ pub(crate) fn within<S: Simd, T: Float>(
     first: isize,
     width: usize,
 ) -> <T::Vector<S> as SimdBase<S>>::Mask {
-    let lanes = T::Vector::load_array(simd, [0_u8, 1, 2, 3, 4, 5, 6, 7].map(T::from));
+    let lanes = load(simd, &T::LANE_NUMBERS);
     let lane_of = |col: isize| T::from((col - first).clamp(0, LANES as isize) as u8);
     lanes.simd_ge(lane_of(0)) & lanes.simd_lt(lane_of(width as isize))
 }

@@ -2,6 +2,36 @@
 
 use fearless_simd::prelude::*;
 
+use crate::simd::{Backend, Float, LANES, vectorize};
+
+/// See [`Lane::turn_columns`](crate::lane::Lane::turn_columns).
+pub(crate) fn turn_columns<T: Float>(backend: Backend, columns: &[T], out: &mut [T], pitch: usize) {
+    let height = columns.len() / LANES;
+    let piece = |first: usize| columns[first..].first_chunk().expect("the tile is whole");
+    vectorize!(backend, simd => {
+        for top in (0..height - height % LANES).step_by(LANES) {
+            let mut pieces = [piece(0); LANES];
+            for (column, place) in pieces.iter_mut().enumerate() {
+                *place = piece(column * height + top);
+            }
+            for (row, cells) in (top..).zip(T::load_columns(simd, pieces)) {
+                cells.store_slice(&mut out[row * pitch..][..LANES]);
+            }
+        }
+    });
+    turn_rows(columns, height - height % LANES, out, pitch);
+}
+
+/// The same, one cell at a time, from row `first` on.
+pub(crate) fn turn_rows<T: Copy>(columns: &[T], first: usize, out: &mut [T], pitch: usize) {
+    let height = columns.len() / LANES;
+    for row in first..height {
+        for (column, place) in out[row * pitch..][..LANES].iter_mut().enumerate() {
+            *place = columns[column * height + row];
+        }
+    }
+}
+
 /// Three rounds of perfect shuffles. Where registers hold 128 bits, nothing is faster.
 #[inline(always)]
 pub(crate) fn by_interleaving<S: Simd, V: SimdBase<S>>(mut rows: [V; 8]) -> [V; 8] {

@@ -12,6 +12,9 @@ use crate::rules::Way;
 use crate::simd::Backend;
 use crate::{Goal, Result};
 
+/// The rows of a stripe; see [`Board::place`].
+pub(crate) const STRIPE: usize = 8;
+
 /// A cell, with what a path that is there must remember.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Node {
@@ -24,7 +27,7 @@ pub(crate) struct Node {
 pub(crate) struct Board<'a, T: Lane> {
     pub course: &'a Course<'a>,
     pub goal: Goal,
-    /// Staged, row after row.
+    /// Staged, and laid out as [`Self::place`] says. The last stripe is filled up with walls.
     pub cells: Vec<T>,
     /// As [`Course::toll`] numbers them.
     pub tolls: Vec<Toll<T>>,
@@ -42,14 +45,19 @@ impl<'a, T: Lane> Board<'a, T> {
         meter: &mut Meter,
     ) -> Result<Self> {
         let (rows, cols) = course.shape();
-        let mut cells = vec![T::ZERO; rows * cols];
-        let mut row = 0;
-        while row < rows {
-            let area = Area { rows: row..rows.min(row + ((1 << 16) / cols).max(1)), cols: 0..cols };
+        let mut cells = vec![T::WALL; rows.next_multiple_of(STRIPE) * cols];
+        let mut staged = vec![T::ZERO; rows.min(STRIPE) * cols];
+        for (top, stripe) in (0..).step_by(STRIPE).zip(cells.chunks_exact_mut(STRIPE * cols)) {
+            let area = Area { rows: top..rows.min(top + STRIPE), cols: 0..cols };
             let block =
                 feed.window(course, area)?.expect("a board's input is held, and has all its rows");
-            stage((course, goal, backend), (block, (row, 0)), (&mut cells[row * cols..], cols))?;
-            row += block.rows;
+            stage((course, goal, backend), (block, (top, 0)), (&mut staged, cols))?;
+            for (col, column) in stripe.chunks_exact_mut(STRIPE).enumerate() {
+                column[..block.rows]
+                    .iter_mut()
+                    .enumerate()
+                    .for_each(|(row, cell)| *cell = staged[row * cols + col]);
+            }
             meter.tick(block.rows * cols)?;
         }
         let count = if course.rules.reach.is_some() {
@@ -68,9 +76,27 @@ impl<'a, T: Lane> Board<'a, T> {
         })
     }
 
+    /// Where a cell lies in memory: in stripes of rows, and in a stripe column by column. So its
+    /// neighbours on all sides are mostly on its own page, which a search needs.
     #[inline(always)]
-    pub fn cell(&self, (row, col): Pos) -> T {
-        self.cells[row * self.course.cols + col]
+    fn place(&self, (row, col): Pos) -> usize {
+        (row / STRIPE * self.course.cols + col) * STRIPE + row % STRIPE
+    }
+
+    #[inline(always)]
+    pub fn cell(&self, cell: Pos) -> T {
+        self.cells[self.place(cell)]
+    }
+
+    /// Every cell, in reading order.
+    pub fn all_cells(&self) -> impl Iterator<Item = Pos> + use<T> {
+        Area { rows: 0..self.course.rows, cols: 0..self.course.cols }.cells()
+    }
+
+    /// The best of a cell's `scores`, which has one for each node.
+    pub fn best_at(&self, scores: &[T], cell: Pos) -> T {
+        let layers = &scores[self.place(cell) * self.layers..][..self.layers];
+        layers.iter().fold(T::WALL, |best, &score| if score < best { score } else { best })
     }
 
     pub fn node_count(&self) -> usize {
@@ -78,10 +104,8 @@ impl<'a, T: Lane> Board<'a, T> {
     }
 
     #[inline(always)]
-    pub fn index(&self, Node { cell: (row, col), stage, state }: Node) -> usize {
-        (row * self.course.cols + col) * self.layers
-            + stage * self.course.rules.states.len()
-            + state
+    pub fn index(&self, Node { cell, stage, state }: Node) -> usize {
+        self.place(cell) * self.layers + stage * self.course.rules.states.len() + state
     }
 
     /// The nodes of `cell` at `stage`, in the order that breaks ties.
@@ -151,9 +175,10 @@ impl<'a, T: Lane> Board<'a, T> {
 
     /// The outcome when `scores`, one for each node, reach no end.
     pub fn stuck(&self, scores: &[T]) -> Outcome<T> {
-        let rows = scores.chunks(self.course.cols * self.layers).enumerate();
         Outcome::stuck(
-            rows.filter(|(_, row)| !row.iter().all(|score| score.is_wall())).map(|(row, _)| row),
+            self.all_cells()
+                .filter(|&cell| !self.best_at(scores, cell).is_wall())
+                .map(|(row, _)| row),
         )
     }
 
@@ -166,8 +191,7 @@ impl<'a, T: Lane> Board<'a, T> {
     ) -> Result<()> {
         let mut is_done = vec![false; self.node_count()];
         let mut waiting = Vec::new();
-        let all = Area { rows: 0..self.course.rows, cols: 0..self.course.cols };
-        for cell in all.cells() {
+        for cell in self.all_cells() {
             waiting.extend((0..=self.course.via.len()).flat_map(|stage| self.nodes(cell, stage)));
             waiting.reverse();
             while let Some(&node) = waiting.last() {

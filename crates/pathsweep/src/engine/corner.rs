@@ -10,12 +10,12 @@
 
 use fearless_simd::prelude::*;
 
-use super::block::{Block, Pass, Probe};
-use super::skew::{Group, TILE, read_tile};
+use super::block::{Pass, Probe};
+use super::skew::{Group, TILE, Tile, read_tile};
 use crate::Move;
 use crate::course::Course;
 use crate::lane::Toll;
-use crate::simd::{Backend, Float, LANES, vectorize};
+use crate::simd::{Backend, Float, LANES, load, vectorize};
 
 /// The rows of a strip.
 pub(crate) const STRIP: usize = 2 * LANES;
@@ -42,27 +42,43 @@ fn strip_bytes(width: usize) -> usize {
     (width + STRIP - 1).next_multiple_of(TILE) * STEP_BYTES
 }
 
-/// The number of the move that led to a cell of a block.
+/// The choices made in a block.
 ///
 /// The two planes tell, for the two of [`MOVES`] other than the last listed, whether that move gives
 /// the best score.
-#[inline(always)]
-pub(crate) fn choice(
-    course: &Course,
-    choices: &[u8],
-    width: usize,
-    (row, col): (usize, usize),
-) -> usize {
-    let (strip, row) = (row / STRIP, row % STRIP);
-    let planes =
-        &choices[strip * strip_bytes(width) + (col + row) * STEP_BYTES + row % 2 * 2..][..2];
-    let (last, others) = course.moves.split_last().expect("there are moves");
-    let is_best = |step: &Move| {
-        let plane =
-            usize::from(*step == Move::DOWN || (*step == Move::RIGHT && *last != Move::DOWN_RIGHT));
-        planes[plane] >> (LANES - 1 - row / 2) & 1 == 1
-    };
-    others.iter().position(is_best).unwrap_or(others.len())
+pub(crate) struct Choices<'a> {
+    bytes: &'a [u8],
+    strip_bytes: usize,
+    /// The number of the move that each pair of bits stands for.
+    moves: [usize; 4],
+}
+
+impl<'a> Choices<'a> {
+    pub fn new(course: &Course, bytes: &'a [u8], width: usize) -> Self {
+        let (last, others) = course.moves.split_last().expect("there are moves");
+        let plane = |step: &Move| {
+            MOVES.iter().filter(|&other| other != last).position(|other| other == step)
+        };
+        let first_best = |bits: usize| {
+            others.iter().position(|step| plane(step).is_some_and(|plane| bits >> plane & 1 == 1))
+        };
+        Self {
+            bytes,
+            strip_bytes: strip_bytes(width),
+            moves: [0, 1, 2, 3].map(|bits| first_best(bits).unwrap_or(others.len())),
+        }
+    }
+
+    /// The number of the move that led to a cell of the block.
+    #[inline(always)]
+    pub fn get(&self, (row, col): (usize, usize)) -> usize {
+        let (strip, row) = (row / STRIP, row % STRIP);
+        let first = strip * self.strip_bytes + (col + row) * STEP_BYTES + row % 2 * 2;
+        let bit = |plane: usize| {
+            usize::from(self.bytes[first + plane] >> (LANES - 1 - row / 2) & 1) << plane
+        };
+        self.moves[bit(0) | bit(1)]
+    }
 }
 
 pub(crate) fn sweep<T: Float>(pass: Pass<T>) -> Probe<T> {
@@ -73,119 +89,105 @@ pub(crate) fn sweep<T: Float>(pass: Pass<T>) -> Probe<T> {
         |step| course.moves.iter().position(|&listed| listed == step).map(|by| course.toll(by));
     let tolls =
         MOVES.map(|step| toll(step).unwrap_or(Toll { weight: T::from(1_u8), penalty: T::WALL }));
-    let unlisted = MOVES
+    let planeless = MOVES
         .iter()
         .position(|step| Some(step) == course.moves.last())
         .filter(|_| !choices.is_empty());
-    let strip_bytes = if choices.is_empty() { 0 } else { strip_bytes(cols.len()) };
+    let advance = advancer::<T>(course.rules.has_tolls(), planeless);
+    let (width, strip_bytes) =
+        (cols.len(), if choices.is_empty() { 0 } else { strip_bytes(cols.len()) });
     let mut probe = Probe::new();
 
     for (index, top) in (0..height).step_by(STRIP).enumerate() {
         front.begin_row(cols.clone());
         let first = front.margin + cols.start;
         let (newest, older) = front.ring.split();
-        let strip = Strip {
-            backend,
-            block: &block,
-            top,
-            tolls,
-            above: &older.line(1, first - 1)[..cols.len() + 1],
-            below: &mut newest[first..][..cols.len()],
-            choices: &mut choices[index * strip_bytes..][..strip_bytes],
-            probe: &mut probe,
-        };
-        if course.rules.has_tolls() {
-            strip.dispatch::<true>(unlisted)
-        } else {
-            strip.dispatch::<false>(unlisted)
+        let (above, below) = (&older.line(1, first - 1)[..=width], &mut newest[first..][..width]);
+        let mut choices =
+            choices[index * strip_bytes..][..strip_bytes].as_chunks_mut().0.iter_mut();
+        let groups =
+            [0, 1].map(|parity| Group::new(&block, top, 1, |lane| 2 * (LANES - 1 - lane) + parity));
+        let last = (height - top).min(STRIP) - 1;
+        let walls = [[T::WALL; LANES]; 2];
+        let mut strip = Strip { tile: [walls; TILE], scores: walls, diagonals: walls, tolls };
+        strip.diagonals[0][LANES - 1] = above[0];
+
+        for step in (0..width + last).step_by(TILE) {
+            read_tile(backend, &block, &groups, step, &mut strip.tile, &mut probe);
+            let rest = above.get(step + 1..).unwrap_or_default();
+            let padded =
+                || std::array::from_fn(|offset| rest.get(offset).copied().unwrap_or(T::WALL));
+            advance(
+                backend,
+                &mut strip,
+                &rest.first_chunk().copied().unwrap_or_else(padded),
+                choices.next().unwrap_or(&mut [0; _]),
+            );
+            let steps = &strip.tile[last.saturating_sub(step)..];
+            for (place, scores) in below[step.saturating_sub(last)..].iter_mut().zip(steps) {
+                *place = scores[last % 2][LANES - 1 - last / 2];
+            }
         }
     }
     marks.end_row(course, block.area.rows.end - 1, front);
     probe
 }
 
-struct Strip<'a, T: Float> {
-    backend: Backend,
-    block: &'a Block<'a, T>,
-    /// The strip's first row in the block.
-    top: usize,
+/// A strip, between one tile and the next. Each pair is the even rows and the odd.
+#[repr(C, align(64))]
+struct Strip<T: Float> {
+    /// The cells of the next steps, which their scores replace.
+    tile: Tile<T, 2>,
+    scores: [[T; LANES]; 2],
+    /// What was above the rows at the last step, and so is diagonal to them at the next.
+    diagonals: [[T; LANES]; 2],
     /// In the order of [`MOVES`].
     tolls: [Toll<T>; 3],
-    /// The scores of the row above, from one column to the left of the block.
-    above: &'a [T],
-    /// For the scores of the strip's last row.
-    below: &'a mut [T],
-    choices: &'a mut [u8],
-    probe: &'a mut Probe<T>,
 }
+
+/// Takes a strip through its tile, given the scores above its first row, and writes the choices.
+type Advance<T> = fn(Backend, &mut Strip<T>, &[T; TILE], &mut [u8; TILE * STEP_BYTES]);
 
 /// In place of the number of the move that has no plane: no choices are kept at all.
 const SCORE_ONLY: usize = 3;
 
-impl<T: Float> Strip<'_, T> {
-    #[inline(never)]
-    fn dispatch<const TOLLS: bool>(self, planeless: Option<usize>) {
-        vectorize!(self.backend, simd => match planeless {
-            Some(0) => self.run::<_, TOLLS, 0>(simd),
-            Some(1) => self.run::<_, TOLLS, 1>(simd),
-            Some(_) => self.run::<_, TOLLS, 2>(simd),
-            None => self.run::<_, TOLLS, SCORE_ONLY>(simd),
-        });
+fn advancer<T: Float>(has_tolls: bool, planeless: Option<usize>) -> Advance<T> {
+    fn each<T: Float, const TOLLS: bool>() -> [Advance<T>; 4] {
+        [
+            advance::<T, TOLLS, 0>,
+            advance::<T, TOLLS, 1>,
+            advance::<T, TOLLS, 2>,
+            advance::<T, TOLLS, SCORE_ONLY>,
+        ]
     }
+    let each = if has_tolls { each::<T, true>() } else { each::<T, false>() };
+    each[planeless.unwrap_or(SCORE_ONLY)]
+}
 
-    #[inline(always)]
-    fn run<S: Simd, const TOLLS: bool, const PLANELESS: usize>(self, simd: S) {
-        let (width, last) =
-            (self.below.len(), (self.block.area.rows.len() - self.top).min(STRIP) - 1);
-        let groups = [0, 1].map(|parity| {
-            let lags = std::array::from_fn(|lane| 2 * (LANES - 1 - lane) + parity);
-            Group { rows: lags.map(|lag| self.top + lag), lags }
-        });
-        let walls = T::Vector::splat(simd, T::WALL);
-        let (mut even, mut odd) = (walls, walls);
-        let mut diagonals = [walls.slide::<1>(self.above[0]), walls];
-        let mut tile = [[T::WALL; LANES]; 2 * TILE];
-
-        for first in (0..width + last).step_by(TILE) {
-            read_tile(self.backend, self.block, &groups, first, &mut tile, self.probe);
-            let mut above = [T::WALL; TILE];
-            match self.above.get(first + 1..).unwrap_or_default() {
-                rest if rest.len() >= TILE => above.copy_from_slice(&rest[..TILE]),
-                rest => above[..rest.len()].copy_from_slice(rest),
-            }
-            let choices = if PLANELESS == SCORE_ONLY {
-                &mut [0; TILE * STEP_BYTES]
-            } else {
-                &mut self.choices[first * STEP_BYTES..][..TILE * STEP_BYTES]
-            };
-
-            // Each step's scores replace its cells in the tile.
-            for step in 0..TILE {
-                let ups = [odd.slide::<1>(above[step]), even];
-                for (parity, scores) in [&mut even, &mut odd].into_iter().enumerate() {
-                    let cells = T::Vector::load_array_ref(simd, &tile[2 * step + parity]);
-                    let planes = &mut choices[step * STEP_BYTES + 2 * parity..][..2];
-                    *scores = best_of::<S, T, TOLLS, PLANELESS>(
-                        [diagonals[parity], *scores, ups[parity]],
-                        cells,
-                        &self.tolls,
-                        planes,
-                    );
-                    tile[2 * step + parity] = scores.to_array();
-                }
-                diagonals = ups;
-            }
-            let skipped = last.saturating_sub(first);
-            let below = self.below.iter_mut().skip(first.saturating_sub(last));
-            for (place, scores) in below.zip(&tile.as_chunks::<2>().0[skipped..]) {
-                *place = scores[last % 2][LANES - 1 - last / 2];
-            }
+fn advance<T: Float, const TOLLS: bool, const PLANELESS: usize>(
+    backend: Backend,
+    strip: &mut Strip<T>,
+    above: &[T; TILE],
+    choices: &mut [u8; TILE * STEP_BYTES],
+) {
+    vectorize!(backend, simd => {
+        let (mut even, mut odd) = (load(simd, &strip.scores[0]), load(simd, &strip.scores[1]));
+        let mut diagonals = [load(simd, &strip.diagonals[0]), load(simd, &strip.diagonals[1])];
+        let (tolls, choices) = (strip.tolls, choices.as_chunks_mut::<STEP_BYTES>().0);
+        for ((cells, &above), planes) in strip.tile.iter_mut().zip(above).zip(choices) {
+            let ups = [odd.slide::<1>(above), even];
+            let (even_ways, odd_ways) = ([diagonals[0], even, ups[0]], [diagonals[1], odd, ups[1]]);
+            even = best_of::<_, T, TOLLS, PLANELESS>(even_ways, load(simd, &cells[0]), &tolls, &mut planes[..2]);
+            odd = best_of::<_, T, TOLLS, PLANELESS>(odd_ways, load(simd, &cells[1]), &tolls, &mut planes[2..]);
+            (*cells, diagonals) = ([even.to_array(), odd.to_array()], ups);
         }
-    }
+        strip.scores = [even.to_array(), odd.to_array()];
+        strip.diagonals = [diagonals[0].to_array(), diagonals[1].to_array()];
+    });
 }
 
 /// The best scores into `cells`, from the scores that each of [`MOVES`] comes from.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn best_of<S: Simd, T: Float, const TOLLS: bool, const PLANELESS: usize>(
     mut ways: [T::Vector<S>; 3],
     cells: T::Vector<S>,

@@ -6,8 +6,10 @@
 mod block;
 mod board;
 pub(crate) mod corner;
+mod envelope;
 pub(crate) mod exhaustive;
 pub(crate) mod jumps;
+mod narrow;
 mod queue;
 mod relax;
 pub(crate) mod rows;
@@ -20,7 +22,7 @@ pub(crate) mod wavefront;
 use std::ops::Range;
 
 pub(crate) use block::{Block, Pass, Probe};
-pub(crate) use board::{Board, Node};
+pub(crate) use board::{Board, Node, STRIPE};
 
 use crate::frame::Pos;
 

@@ -11,12 +11,11 @@ use crate::lane::Lane;
 
 const MAX_BUCKETS: usize = 4096;
 
-/// A score, and the cell and layer that it belongs to.
+/// A score, and the row, column, stage and state that it belongs to.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Entry<T> {
     pub score: T,
-    pub cell: u32,
-    pub layer: u32,
+    pub node: [u32; 4],
 }
 
 impl<T: Lane> Eq for Entry<T> {}
@@ -92,7 +91,8 @@ impl<T: Lane> Queue<T> {
             let ahead = self.occupied[index / 64] >> (index % 64);
             if ahead & 1 == 1 {
                 self.occupied[index / 64] &= !(1 << (index % 64));
-                self.nearest = BinaryHeap::from(std::mem::take(&mut self.buckets[index]));
+                let spent = std::mem::take(&mut self.nearest).into_vec();
+                self.nearest = BinaryHeap::from(std::mem::replace(&mut self.buckets[index], spent));
                 return Some(());
             }
             self.current += (ahead.trailing_zeros() as usize).min(64 - index % 64);

@@ -10,7 +10,7 @@ use fearless_simd::prelude::*;
 
 use super::block::Probe;
 use crate::lane::Toll;
-use crate::simd::{Backend, Float, LANES, load_or_zero, vectorize, within};
+use crate::simd::{Backend, Float, LANES, load, load_or_zero, vectorize, within};
 use crate::trace::planes;
 
 /// One way in: the scores that it comes from, lined up with the cells, and what the step costs.
@@ -33,7 +33,7 @@ pub(super) struct Line<'a, T> {
 }
 
 /// Settles `line` from its `count` ways in.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn relax<'a, T: Float>(
     backend: Backend,
     count: usize,
@@ -42,7 +42,7 @@ pub(super) fn relax<'a, T: Float>(
 ) {
     match count {
         0 => line.scores[..line.width].fill(T::WALL),
-        1 => dispatch(backend, [source(0)], line),
+        1 => dispatch(backend, [source(0); 2], Line { choices: &mut [], ..line }),
         2 => dispatch(backend, [source(0), source(1)], line),
         3 => dispatch(backend, [source(0), source(1), source(2)], line),
         _ => dispatch(backend, (0..count).map(source).collect::<Vec<_>>(), line),
@@ -60,86 +60,92 @@ fn dispatch<'a, T: Float>(backend: Backend, sources: impl AsMut<[Source<'a, T>]>
     });
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn settle<'a, S: Simd, T: Float, const TOLLS: bool, const CHOICES: bool>(
     simd: S,
     mut sources: impl AsMut<[Source<'a, T>]>,
     line: Line<T>,
 ) {
     let sources = sources.as_mut();
-    let (whole, vectors) = (line.width / LANES, line.width.div_ceil(LANES));
-    let planes = if CHOICES { planes(sources.len()) } else { 0 };
-    for source in sources.iter_mut() {
-        source.scores = &source.scores[..vectors * LANES];
-    }
-    let cells = &line.cells.as_chunks::<LANES>().0[..whole];
-    let scores = &mut line.scores.as_chunks_mut::<LANES>().0[..vectors];
-    let choices = &mut line.choices[..vectors * planes];
+    let (count, whole) = (sources.len(), line.width / LANES);
+    let planes = if CHOICES { planes(count) } else { 0 };
     let sign = T::from(1_u8).negate_if(line.negate);
-    let mut probe = T::Vector::load_array(simd, line.probe.0);
+    let (zeros, walls) = (T::Vector::splat(simd, T::ZERO), T::Vector::splat(simd, T::WALL));
+    let mut sizes = load(simd, &line.probe.0);
 
+    if line.width > whole * LANES {
+        let first = whole * LANES;
+        let cells = load_or_zero(simd, line.cells, first as isize) * sign;
+        let is_cell = within::<S, T>(simd, first as isize, line.width);
+        sizes += is_cell.select(cells.abs(), zeros);
+        let way = |way: usize| (&sources[way].scores.as_chunks().0[whole], sources[way].toll);
+        let choices = &mut line.choices[whole * planes..][..planes];
+        best_of(simd, count, way, is_cell.select(cells, walls), TOLLS, choices)
+            .store_slice(&mut line.scores[first..][..LANES]);
+    }
+
+    // With everything cut to one length, the loop needs no bounds checks.
+    for source in sources.iter_mut() {
+        source.scores = source.scores.as_chunks::<LANES>().0[..whole].as_flattened();
+    }
+    let (cells, scores) =
+        (&line.cells.as_chunks().0[..whole], &mut line.scores.as_chunks_mut().0[..whole]);
+    let mut choices = &mut line.choices[..];
     for index in 0..whole {
-        let cells = T::Vector::load_array_ref(simd, &cells[index]) * sign;
-        probe += cells.abs();
-        let choices = &mut choices[index * planes..][..planes];
-        scores[index] = best_of::<S, T, TOLLS>(simd, sources, index, cells, choices).to_array();
+        let cells = load(simd, &cells[index]) * sign;
+        sizes += cells.abs();
+        let way = |way: usize| (&sources[way].scores.as_chunks().0[index], sources[way].toll);
+        let choices = choices.split_off_mut(..planes).expect("there are choices for every vector");
+        scores[index] = best_of(simd, count, way, cells, TOLLS, choices).to_array();
     }
-    if whole < vectors {
-        let first = (whole * LANES) as isize;
-        let (cells, is_cell) =
-            (load_or_zero(simd, line.cells, first) * sign, within::<S, T>(simd, first, line.width));
-        probe += is_cell.select(cells.abs(), T::Vector::splat(simd, T::ZERO));
-        let cells = is_cell.select(cells, T::Vector::splat(simd, T::WALL));
-        scores[whole] =
-            best_of::<S, T, TOLLS>(simd, sources, whole, cells, &mut choices[whole * planes..])
-                .to_array();
-    }
-    line.probe.0 = probe.to_array();
+    line.probe.0 = sizes.to_array();
 }
 
-/// The best scores into the vector of cells numbered `index`.
-#[inline(always)]
-fn best_of<S: Simd, T: Float, const TOLLS: bool>(
+/// The best scores into eight `cells`, by `count` ways in. `way` gives the scores that each comes
+/// from, and its toll. Writes a byte of `choices` for each bit of the winners' numbers.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn best_of<'a, S: Simd, T: Float>(
     simd: S,
-    sources: &[Source<T>],
-    index: usize,
+    count: usize,
+    way: impl Fn(usize) -> (&'a [T; LANES], Toll<T>),
     cells: T::Vector<S>,
+    has_tolls: bool,
     choices: &mut [u8],
 ) -> T::Vector<S> {
-    let mut best = arrival::<S, T, TOLLS>(simd, sources[0], index, cells);
-    let mut winner = T::Vector::splat(simd, T::ZERO).to_bits();
-    let (zero, one) = (winner, !winner >> (8 * size_of::<T>() as u32 - 1));
-    let mut number = zero;
-    for (way, &source) in sources.iter().enumerate().skip(1) {
-        let next = arrival::<S, T, TOLLS>(simd, source, index, cells);
+    let mut best = arrival(simd, way(0), cells, has_tolls);
+    let zero = T::Vector::splat(simd, T::ZERO).to_bits();
+    let one = !zero >> (8 * size_of::<T>() as u32 - 1);
+    let (mut number, mut winner) = (zero, zero);
+    for index in 1..count {
+        let next = arrival(simd, way(index), cells, has_tolls);
         let wins = next.simd_lt(best);
         best = best.min(next);
-        if sources.len() > 3 {
+        if count > 3 {
             number += one;
             winner =
                 wins.select(T::Vector::from_bits(number), T::Vector::from_bits(winner)).to_bits();
-        } else if let Some(plane) = choices.get_mut(way - 1) {
-            // With three ways the masks are the bits, if 3 is read as 2.
+        } else if let Some(plane) = choices.get_mut(index - 1) {
+            // With up to three ways the masks are the bits, if 3 is read as 2.
             *plane = wins.to_bitmask() as u8;
         }
     }
-    if sources.len() > 3 {
+    if count > 3 {
         for plane in choices {
             *plane = (winner & one).simd_eq(one).to_bitmask() as u8;
             winner >>= 1;
         }
     }
     // A weight of zero or less would turn a wall into something else.
-    if TOLLS { cells.simd_eq(T::WALL).select(cells, best) } else { best + cells }
+    if has_tolls { cells.simd_eq(T::WALL).select(cells, best) } else { best + cells }
 }
 
-#[inline(always)]
-fn arrival<S: Simd, T: Float, const TOLLS: bool>(
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn arrival<S: Simd, T: Float>(
     simd: S,
-    source: Source<T>,
-    index: usize,
+    (scores, toll): (&[T; LANES], Toll<T>),
     cells: T::Vector<S>,
+    has_tolls: bool,
 ) -> T::Vector<S> {
-    let before = T::Vector::load_array_ref(simd, &source.scores.as_chunks::<LANES>().0[index]);
-    if TOLLS { before + (cells * source.toll.weight + source.toll.penalty) } else { before }
+    let before = load(simd, scores);
+    if has_tolls { before + (cells * toll.weight + toll.penalty) } else { before }
 }

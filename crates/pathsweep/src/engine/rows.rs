@@ -6,45 +6,72 @@
 //! ```
 
 use super::block::{Pass, Probe};
+use super::narrow;
 use super::relax::{Line, Source, relax};
+use crate::lane::Toll;
 use crate::rules::Way;
 use crate::simd::{Float, LANES};
 use crate::trace::{line_bytes, planes};
 
-pub(crate) fn sweep<T: Float>(pass: Pass<T>) -> Probe<T> {
-    let Pass { course, backend, block, front, marks, near_start, choices } = pass;
-    let (states, cols) = (&course.rules.states, block.area.cols.clone());
-    let (tolls, has_tolls) = (course.tolls::<T>(), course.rules.has_tolls());
-    let (pitch, first) = (front.ring.pitch, front.margin + cols.start);
-    let vectors = if choices.is_empty() { 0 } else { cols.len().div_ceil(LANES) };
-    let row_bytes = line_bytes(states, near_start, vectors * LANES);
+pub(crate) fn sweep<T: Float>(mut pass: Pass<T>) -> Probe<T> {
+    let (rules, area) = (pass.course.rules, pass.block.area.clone());
+    let row_bytes = if pass.choices.is_empty() {
+        0
+    } else {
+        line_bytes(&rules.states, pass.near_start, area.cols.len())
+    };
+    let tolls = pass.course.tolls();
     let mut probe = Probe::new();
-
-    for (index, row) in block.area.rows.clone().enumerate() {
-        front.begin_row(cols.clone());
-        let (newest, older) = front.ring.split();
-        let mut choices = &mut choices[index * row_bytes..][..row_bytes];
-        for (state, ways) in states.arrivals(near_start) {
-            let source = |way: usize| {
-                let Way { by, from } = ways[way];
-                let step = course.moves[by];
-                let scores = older
-                    .line(step.dr as usize, (from * pitch + first).wrapping_add_signed(-step.dc));
-                Source { scores, toll: tolls[by] }
-            };
-            let line = Line {
-                width: cols.len(),
-                cells: block.row(index),
-                negate: block.negate,
-                has_tolls,
-                scores: &mut newest[state * pitch + first..],
-                choices: choices.split_off_mut(..vectors * planes(ways.len())).unwrap_or_default(),
-                probe: &mut probe,
-            };
-            relax(backend, ways.len(), source, line);
+    let mut row = area.rows.start;
+    while row < area.rows.end {
+        let quiet = narrow::quiet_rows(&pass, row);
+        if quiet.is_empty() {
+            settle_row(&mut pass, row, (&tolls, rules.has_tolls()), row_bytes, &mut probe);
+            row += 1;
+        } else {
+            row = quiet.end;
+            narrow::sweep(&mut pass, quiet, row_bytes, &mut probe.0);
         }
-        marks.start_row(course, row, front, block.row(index), block.negate);
-        marks.end_row(course, row, front);
     }
     probe
+}
+
+#[inline(always)]
+fn settle_row<T: Float>(
+    pass: &mut Pass<T>,
+    row: usize,
+    (tolls, has_tolls): (&[Toll<T>], bool),
+    row_bytes: usize,
+    probe: &mut Probe<T>,
+) {
+    let Pass { course, backend, block, front, marks, near_start, choices } = pass;
+    let (index, cols) = (row - block.area.rows.start, block.area.cols.clone());
+    let (pitch, first) = (front.ring.pitch, front.margin + cols.start);
+    front.begin_row(cols.clone());
+    let (newest, older) = front.ring.split();
+    let mut choices = &mut choices[index * row_bytes..][..row_bytes];
+    for (state, ways) in course.rules.states.arrivals(*near_start) {
+        let source = |way: usize| {
+            let Way { by, from } = ways[way];
+            let (dr, dc) = course.moves[by].offset();
+            Source {
+                scores: older.line(dr as usize, (from * pitch + first).wrapping_add_signed(-dc)),
+                toll: tolls[by],
+            }
+        };
+        let line = Line {
+            width: cols.len(),
+            cells: block.row(index),
+            negate: block.negate,
+            has_tolls,
+            scores: &mut newest[state * pitch + first..],
+            choices: choices
+                .split_off_mut(..cols.len().div_ceil(LANES) * planes(ways.len()))
+                .unwrap_or_default(),
+            probe,
+        };
+        relax(*backend, ways.len(), source, line);
+    }
+    marks.start_row(course, row, front, block.row(index), block.negate);
+    marks.end_row(course, row, front);
 }

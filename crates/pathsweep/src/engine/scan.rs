@@ -2,123 +2,229 @@
 //! overflow, and blocks too thin to fill the lanes. It checks every sum.
 //!
 //! ```text
-//! for each cell, left to right: settle the states that a move down or right leads to
-//! for each cell, right to left: settle the states that a move left leads to
+//! settle the states that a move down leads to, and let paths start
+//! from left to right: settle the states that a move right leads to
+//! from right to left: settle the states that a move left leads to
 //! ```
+
+use std::cell::Cell;
+use std::hint::select_unpredictable;
+use std::ops::Range;
 
 use super::block::Pass;
 use crate::Result;
+use crate::course::Course;
 use crate::lane::{Lane, Toll};
 use crate::rules::Way;
 use crate::simd::LANES;
 use crate::trace::{line_bytes, planes};
 
-/// A state of the current row, ready to be settled at any column.
-struct Target {
-    /// Where its scores lie in the ring, at column 0.
-    scores: usize,
-    /// Its ways in, as a range of the row's sources.
-    sources: std::ops::Range<usize>,
-    /// Where its choices begin in the row's, and how many planes they have.
+/// A state to settle.
+struct Target<'a> {
+    state: usize,
+    ways: &'a [Way],
+    /// The sign of the sideways move that leads to it, if one does.
+    heading: isize,
+    /// Where its choices begin in a row's, and how many planes they have.
     choices: usize,
     planes: usize,
+}
+
+/// One way in, for the newest row: where in the ring it comes from at the block's first column.
+type Source<T> = (usize, Toll<T>);
+
+/// The newest row, being settled.
+struct Row<'a, T> {
+    course: &'a Course<'a>,
+    has_tolls: bool,
+    row: usize,
+    first_col: usize,
+    cells: &'a [T],
+    choices: &'a mut [u8],
 }
 
 pub(crate) fn sweep<T: Lane>(pass: Pass<T>) -> Result<()> {
     let Pass { course, block, front, marks, near_start, choices, .. } = pass;
     let (states, cols) = (&course.rules.states, block.area.cols.clone());
-    let (tolls, has_tolls) = (course.tolls::<T>(), course.rules.has_tolls());
     let vectors = if choices.is_empty() { 0 } else { cols.len().div_ceil(LANES) };
-    let row_bytes = line_bytes(states, near_start, vectors * LANES);
-    let mut sources: Vec<(usize, Toll<T>)> = Vec::new();
-    let mut targets = [Vec::new(), Vec::new()];
+    let (row_bytes, has_tolls) =
+        (line_bytes(states, near_start, vectors * LANES), course.rules.has_tolls());
+    let targets = targets(course, near_start, vectors);
+    let (downward, sideways) =
+        targets.split_at(targets.partition_point(|target| target.heading == 0));
+    // Two moves right feed each other's states, so those must advance together.
+    let is_woven = states.len() > 1
+        && course.moves.iter().filter(|step| step.dr == 0 && step.dc > 0).count() > 1;
+    let (first, pitch, tolls) = (front.margin + cols.start, front.ring.pitch, course.tolls());
 
     for (index, row) in block.area.rows.clone().enumerate() {
         front.begin_row(cols.clone());
-        let (margin, pitch, line) =
-            (front.margin, front.ring.pitch, front.ring.offset(0, 0) + front.margin);
-        sources.clear();
-        targets.iter_mut().for_each(Vec::clear);
-        let mut first_choice = index * row_bytes;
-        for (state, ways) in states.arrivals(near_start) {
-            let first = sources.len();
-            sources.extend(ways.iter().map(|&Way { by, from }| {
+        let choices = &mut choices[index * row_bytes..][..row_bytes];
+        let mut newest = Row {
+            course,
+            has_tolls,
+            row,
+            first_col: cols.start,
+            cells: &block.row(index)[..cols.len()],
+            choices,
+        };
+        let mut settle = |front: &mut crate::sweep::Front<T>,
+                          target: &Target,
+                          offsets: Range<usize>| {
+            let source = |way: usize| {
+                let Way { by, from } = target.ways[way];
                 let (dr, dc) = course.moves[by].offset();
-                (
-                    (front.ring.offset(dr as usize, from) + margin).wrapping_add_signed(-dc),
-                    tolls[by],
-                )
-            }));
-            let goes_left =
-                ways.iter().any(|way| course.moves[way.by].dr == 0 && course.moves[way.by].dc < 0);
-            let planes = if vectors == 0 { 0 } else { planes(ways.len()) };
-            let target = Target {
-                scores: line + state * pitch,
-                sources: first..sources.len(),
-                choices: first_choice,
-                planes,
+                ((front.ring.offset(dr as usize, from) + first).wrapping_add_signed(-dc), tolls[by])
             };
-            targets[usize::from(goes_left)].push(target);
-            first_choice += planes * vectors;
-        }
-
-        let has_starts = marks.start.rows.contains(&row);
-        let (cells, scores) = (&block.row(index)[..cols.len()], front.ring.all());
-        for (is_leftwards, targets) in
-            [false, true].into_iter().zip(&targets).filter(|(_, targets)| !targets.is_empty())
-        {
-            for count in 0..cols.len() {
-                let offset = if is_leftwards { cols.len() - 1 - count } else { count };
-                let (col, cell) = (cols.start + offset, cells[offset]);
-                let is_start = has_starts && marks.start.cols.contains(&col);
-                for target in targets {
-                    let ways = &sources[target.sources.clone()];
-                    let (best, way) = best_of(ways, &scores[col..], cell, has_tolls);
-                    let is_reached = || {
-                        !cell.is_wall()
-                            && ways.iter().any(|&(from, _)| !scores[from + col].is_wall())
-                    };
-                    let starts_instead = is_start && states.len() == 1;
-                    scores[target.scores + col] =
-                        course.checked(best, (row, col), || !starts_instead && is_reached())?;
-                    let planes = &mut choices[target.choices + offset / LANES * target.planes..]
-                        [..target.planes];
-                    for (bit, plane) in planes.iter_mut().enumerate() {
-                        *plane |= ((way >> bit & 1) as u8) << (offset % LANES);
-                    }
-                }
-                if is_start {
-                    marks.start_at(
-                        course,
-                        (row, col),
-                        [cell].into_iter(),
-                        &mut scores[line + col..],
-                        pitch,
-                    );
-                }
+            let to = front.ring.offset(0, target.state) + first;
+            match target.ways.len() {
+                2 => newest.settle(target, [source(0), source(1)], to, front.ring.all(), offsets),
+                3 => newest.settle(
+                    target,
+                    [source(0), source(1), source(2)],
+                    to,
+                    front.ring.all(),
+                    offsets,
+                ),
+                4 => newest.settle(
+                    target,
+                    [source(0), source(1), source(2), source(3)],
+                    to,
+                    front.ring.all(),
+                    offsets,
+                ),
+                count => newest.settle(
+                    target,
+                    (0..count).map(source).collect::<Vec<_>>(),
+                    to,
+                    front.ring.all(),
+                    offsets,
+                ),
             }
+        };
+
+        for target in downward {
+            settle(front, target, 0..cols.len())?;
         }
-        if has_starts {
-            front.note_starts();
+        // A start competes with the sideways arrivals in its own cell, and feeds those beyond it.
+        let mut done = 0;
+        let starts = marks.starts_in(row, &cols);
+        let singly = if is_woven {
+            cols.clone()
+        } else if sideways.is_empty() {
+            0..0
+        } else {
+            starts.clone()
+        };
+        let rightward = || sideways.iter().filter(|target| target.heading > 0);
+        for col in singly {
+            let offset = col - cols.start;
+            for target in rightward() {
+                settle(front, target, done..offset + 1)?;
+            }
+            if starts.contains(&col) {
+                let cell = [block.row(index)[offset]].into_iter();
+                marks.start_at(
+                    course,
+                    (row, col),
+                    cell,
+                    &mut front.ring.newest()[first + offset..],
+                    pitch,
+                );
+                front.note_starts();
+            }
+            done = offset + 1;
+        }
+        if sideways.is_empty() {
+            marks.start_row(course, row, front, block.row(index), false);
+        }
+        for target in sideways {
+            // Nothing right of a `via` cell leads back to it, and its scores must stand.
+            let end = if marks.seeds.is_some() && !starts.is_empty() {
+                starts.start - cols.start
+            } else {
+                cols.len()
+            };
+            settle(front, target, if target.heading > 0 { done..cols.len() } else { 0..end })?;
         }
         marks.end_row(course, row, front);
     }
     Ok(())
 }
 
-/// The best score into `cell`, and the number of the way in that gives it.
-#[inline(always)]
-fn best_of<T: Lane>(
-    ways: &[(usize, Toll<T>)],
-    scores: &[T],
-    cell: T,
-    has_tolls: bool,
-) -> (T, usize) {
-    let (mut best, mut winner) = (T::WALL, 0);
-    for (way, &(from, toll)) in ways.iter().enumerate() {
-        let score = if has_tolls { scores[from].step(cell, toll) } else { scores[from] };
-        winner = std::hint::select_unpredictable(score < best, way, winner);
-        best = if score < best { score } else { best };
+/// The states in the order in which they are settled.
+fn targets<'a>(course: &Course<'a>, near_start: bool, vectors: usize) -> Vec<Target<'a>> {
+    let mut next_choice = 0;
+    let target = |(state, ways): (usize, &'a [Way])| {
+        let sideways = ways.iter().map(|way| course.moves[way.by]).find(|step| step.dr == 0);
+        let planes = if vectors == 0 { 0 } else { planes(ways.len()) };
+        next_choice += planes * vectors;
+        Target {
+            state,
+            ways,
+            heading: sideways.map_or(0, |step| step.dc.signum()),
+            choices: next_choice - planes * vectors,
+            planes,
+        }
+    };
+    let mut targets: Vec<Target> = course.rules.states.arrivals(near_start).map(target).collect();
+    targets.sort_by_key(|target| target.heading != 0);
+    targets
+}
+
+impl<T: Lane> Row<'_, T> {
+    /// Settles `target`, whose scores begin at `to`, at these offsets from the block's first column.
+    /// When `sources` is an array, the loop over it unrolls.
+    #[inline(always)]
+    fn settle(
+        &mut self,
+        target: &Target,
+        sources: impl AsRef<[Source<T>]>,
+        to: usize,
+        ring: &mut [T],
+        offsets: Range<usize>,
+    ) -> Result<()> {
+        let (sources, ring) = (sources.as_ref(), Cell::from_mut(ring).as_slice_of_cells());
+        let (cells, scores) = (&self.cells[..offsets.end], &ring[to..][..offsets.end]);
+        for count in offsets.clone() {
+            let offset =
+                if target.heading < 0 { offsets.end - 1 - (count - offsets.start) } else { count };
+            let cell = cells[offset];
+            let (mut best, mut winner) = (T::WALL, 0);
+            for (way, &(from, toll)) in sources.iter().enumerate() {
+                let before = ring[from + offset].get();
+                let score = if self.has_tolls { before.step(cell, toll) } else { before };
+                winner = select_unpredictable(score < best, way, winner);
+                best = if best < score { best } else { score };
+            }
+            let best = if self.has_tolls { best } else { best.plus(cell) };
+            if !(best.is_above_floor() && best < T::WALL) {
+                let is_reached = || {
+                    !cell.is_wall()
+                        && sources.iter().any(|&(from, _)| !ring[from + offset].get().is_wall())
+                };
+                self.check(best, offset, target, is_reached())?;
+            }
+            scores[offset].set(best);
+            if target.planes > 0 {
+                let count = planes(sources.len());
+                for (bit, plane) in self.choices[target.choices + offset / LANES * count..][..count]
+                    .iter_mut()
+                    .enumerate()
+                {
+                    *plane |= ((winner >> bit & 1) as u8) << (offset % LANES);
+                }
+            }
+        }
+        Ok(())
     }
-    (if has_tolls { best } else { best.plus(cell) }, winner)
+
+    /// Refuses a score that overflowed. One that is too high does not matter where starting beats it.
+    #[inline(never)]
+    fn check(&self, score: T, offset: usize, target: &Target, is_reached: bool) -> Result<T> {
+        let cell = (self.row, self.first_col + offset);
+        self.course.checked(score, cell, || {
+            is_reached && !(target.state == 0 && self.course.start.contains(cell))
+        })
+    }
 }

@@ -75,30 +75,21 @@ impl<'a, T: Lane> Search<'a, T> {
 
     #[inline(always)]
     fn offer(&mut self, node: Node, score: T, way: u16) {
-        let (index, layers) = (self.board.index(node), self.board.layers);
+        let index = self.board.index(node);
         if score < self.scores[index] {
             (self.scores[index], self.ways[index]) = (score, way);
-            let cell = node.cell.0 * self.board.course.cols + node.cell.1;
-            self.queue.push(Entry {
-                score,
-                cell: cell as u32,
-                layer: (index - cell * layers) as u32,
-            });
+            let Node { cell: (row, col), stage, state } = node;
+            self.queue
+                .push(Entry { score, node: [row, col, stage, state].map(|part| part as u32) });
         }
     }
 
     /// Settles nodes, the best first, until it comes to one where a path may end.
     pub fn next_end(&mut self, meter: &mut Meter) -> Result<Option<Node>> {
         let (board, course) = (self.board, self.board.course);
-        let (cols, states) = (course.cols as u32, course.rules.states.len() as u32);
-        while let Some(Entry { score, cell, layer }) = self.queue.pop() {
-            let (stage, state) =
-                if layer < states { (0, layer) } else { (layer / states, layer % states) };
-            let node = Node {
-                cell: ((cell / cols) as usize, (cell % cols) as usize),
-                stage: stage as usize,
-                state: state as usize,
-            };
+        while let Some(Entry { score, node }) = self.queue.pop() {
+            let [row, col, stage, state] = node.map(|part| part as usize);
+            let node = Node { cell: (row, col), stage, state };
             if score > self.scores[board.index(node)] {
                 continue;
             }
@@ -181,8 +172,8 @@ fn largest_step<T: Lane>(board: &Board<T>) -> Result<f64> {
 #[cold]
 fn step_gains<T: Lane>(board: &Board<T>, cell: T, by: usize) -> Error {
     let course = board.course;
-    let index = board.cells.iter().position(|&other| other == cell).unwrap_or_default();
-    let (row, col) = course.to_input((index / course.cols, index % course.cols));
+    let (row, col) =
+        course.to_input(board.all_cells().find(|&at| board.cell(at) == cell).unwrap_or_default());
     let effect = if board.goal == Goal::Max { "raises" } else { "lowers" };
     let remedy = if course.rules.loops_only_by_reversing() {
         "set `no-reverse`, which leaves these moves no loop"

@@ -20,6 +20,9 @@ use crate::simd::{Float, LANES};
 use crate::sweep::Ring;
 use crate::trace::{line_bytes, planes};
 
+/// The most rows in a block.
+pub(crate) const MOST_ROWS: usize = 128;
+
 /// The least lag that puts every move at least one step back.
 pub(crate) fn lag(course: &Course) -> usize {
     let needed = |(dr, dc): (isize, isize)| {
@@ -40,10 +43,7 @@ pub(crate) fn sweep<T: Float>(pass: Pass<T>) -> Probe<T> {
     let (tolls, has_tolls) = (course.tolls::<T>(), course.rules.has_tolls());
     let (height, width, lag, depth) =
         (area.rows.len(), area.cols.len(), lag(course), course.depth());
-    let group = |first: usize| Group {
-        rows: std::array::from_fn(|lane| first + lane),
-        lags: std::array::from_fn(|lane| (first + lane) * lag),
-    };
+    let group = |first: usize| Group::new(&block, 0, lag, |lane| first + lane);
     let groups: Vec<Group> = (0..height).step_by(LANES).map(group).collect();
     let lanes = groups.len() * LANES;
     let vectors = if choices.is_empty() { 0 } else { groups.len() };
@@ -53,7 +53,7 @@ pub(crate) fn sweep<T: Float>(pass: Pass<T>) -> Probe<T> {
     let (first_lane, lead_in) = (depth.next_multiple_of(LANES), steps_back(course));
     let mut ring = Ring::<T>::new(lead_in + 1, states.len(), first_lane + lanes);
     let pitch = ring.pitch;
-    let mut tile = vec![[T::WALL; LANES]; TILE * groups.len()];
+    let mut tile = [[[T::WALL; LANES]; MOST_ROWS / LANES]; TILE];
     let kept = depth.min(height);
     let mut last_rows = vec![T::WALL; kept * states.len() * width];
     let mut probe = Probe::new();
@@ -72,7 +72,7 @@ pub(crate) fn sweep<T: Float>(pass: Pass<T>) -> Probe<T> {
         if step % TILE == 0 {
             read_tile(backend, &block, &groups, step, &mut tile, &mut probe);
         }
-        let cells = tile[step % TILE * groups.len()..].as_flattened();
+        let cells = tile[step % TILE].as_flattened();
         let mut choices = &mut choices[step * step_bytes..][..step_bytes];
         if near_start && states.len() > 1 {
             newest[first_lane..][..lanes].fill(T::WALL);

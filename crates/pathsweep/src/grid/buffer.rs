@@ -1,6 +1,6 @@
 //! A grid that owns its cells.
 
-use super::copy::zip_cells;
+use super::copy::{zip_cells, zip_strided};
 use super::view::Layout;
 use super::{Grid, Kind, Value, with_cells};
 use crate::frame::Pos;
@@ -37,24 +37,24 @@ impl Buffer {
     /// Copies `grid` in, with its top-left cell at `(row, col)`. If its type differs, this
     /// buffer's must be the [common](Kind::common) one.
     pub fn paste(&mut self, (row, col): Pos, grid: Grid<'_>) {
-        fn cells<C: Value, T: Value>(
-            from: &[C],
-            grid: Grid<'_>,
-            to: &mut Buffer,
-            first: usize,
-            convert: impl Fn(C) -> T,
-        ) {
-            let out = &mut bytemuck::cast_slice_mut(&mut to.words)[first..];
-            zip_cells((from, grid.layout), grid.shape(), (out, to.shape.1), |cell, place| {
-                *place = convert(cell)
+        fn same<C: Value>(from: &[C], grid: Grid<'_>, to: &mut [u64], first: usize, pitch: usize) {
+            let out = (&mut bytemuck::cast_slice_mut(to)[first..], pitch);
+            zip_cells((from, grid.layout), grid.shape(), out, |cell, place| *place = cell);
+        }
+        fn widened<C: Value>(from: &[C], grid: Grid<'_>, out: (&mut [u64], usize), to_float: bool) {
+            zip_strided((from, grid.layout), grid.shape(), out, |cell, place| {
+                // A `u64` that does not fit saturates, and is then refused as out of range.
+                *place = if to_float {
+                    cell.to_f64().to_bits()
+                } else {
+                    cell.to_i128().min(i64::MAX.into()) as u64
+                };
             });
         }
         let (first, pitch) = (row * self.shape.1 + col, self.shape.1);
         with_cells!(grid.cells, from => match self.kind {
-            kind if kind == grid.cells.kind() => cells(from, grid, self, first, |cell| cell),
-            Kind::F64 => cells(from, grid, self, first, Value::to_f64),
-            // A `u64` that does not fit saturates, and is then refused as out of range.
-            _ => cells(from, grid, self, first, |cell| cell.to_i128().min(i64::MAX.into()) as i64),
+            kind if kind == grid.cells.kind() => same(from, grid, &mut self.words, first, pitch),
+            kind => widened(from, grid, (&mut self.words[first..], pitch), kind.is_float()),
         });
         if !self.walls.is_empty() {
             let nowhere = (&[0][..], Layout { origin: 0, row_stride: 0, col_stride: 0 });

@@ -1,10 +1,10 @@
 //! The distances between the samples of two series, computed as a sweep needs them.
 
-use super::copy::zip_cells;
+use super::copy::zip_strided;
 use super::{Cell, Cells, Grid, Value, with_cells};
 use crate::frame::{Area, Pos};
 use crate::names::named;
-use crate::simd::{Backend, vectorize};
+use crate::simd::{Backend, autovectorize};
 use crate::{Error, Result};
 
 /// How far apart two samples are.
@@ -79,7 +79,7 @@ impl Pairwise {
 impl Series {
     fn new(name: &str, grid: Grid<'_>, metric: Metric) -> Result<Self> {
         fn convert<C: Cell + Value>(cells: &[C], grid: Grid<'_>, out: (&mut [f64], usize)) {
-            zip_cells((cells, grid.layout), grid.shape(), out, |cell, place| {
+            zip_strided((cells, grid.layout), grid.shape(), out, |cell, place| {
                 *place = cell.to_f64()
             });
         }
@@ -152,12 +152,18 @@ impl<'a> Costs<'a> {
         let out = &mut self.window[..];
         let squared = |a: f64, b: f64| (a - b) * (a - b);
         let absolute = |a: f64, b: f64| (a - b).abs();
-        vectorize!(self.backend, simd => match metric {
-            Metric::Euclidean if x.values.len() > x.pitch => fill(x, y, &area, out, squared, f64::sqrt),
-            Metric::Euclidean | Metric::Cityblock => fill(x, y, &area, out, absolute, |sum| sum),
-            Metric::SqEuclidean => fill(x, y, &area, out, squared, |sum| sum),
-            Metric::Cosine => fill(x, y, &area, out, |a, b| a * b, |dot| (1.0 - dot).clamp(0.0, 2.0)),
-        });
+        autovectorize!(
+            self.backend,
+            match metric {
+                Metric::Euclidean if x.values.len() > x.pitch =>
+                    fill(x, y, &area, out, squared, f64::sqrt),
+                Metric::Euclidean | Metric::Cityblock =>
+                    fill(x, y, &area, out, absolute, |sum| sum),
+                Metric::SqEuclidean => fill(x, y, &area, out, squared, |sum| sum),
+                Metric::Cosine =>
+                    fill(x, y, &area, out, |a, b| a * b, |dot| (1.0 - dot).clamp(0.0, 2.0)),
+            }
+        );
         let grid = Grid::dense(Cells::F64(&self.window), shape);
         if transposed { grid.transposed() } else { grid }
     }

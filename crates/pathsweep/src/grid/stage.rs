@@ -1,13 +1,17 @@
 //! Turning cells as they come into cells as engines want them: one type, minimised, with every
 //! kind of wall made [`Lane::WALL`], and nothing forbidden left.
 
-use super::copy::zip_cells;
+use super::copy::{runs, zip_cells, zip_strided};
+use super::view::Layout;
 use super::{Grid, Value, with_cells};
 use crate::course::Course;
 use crate::frame::Pos;
 use crate::lane::Lane;
-use crate::simd::{Backend, vectorize};
+use crate::simd::{Backend, LANES, autovectorize};
 use crate::{Blocked, Error, Goal, Number, Result};
+
+/// The most rows whose columns are turned at once.
+const TALLEST: usize = 256;
 
 /// Stages `block`, whose first cell is at `corner`, into `out`, with rows `pitch` apart. What lies
 /// between the rows must already be zero or a staged cell. Gives a bound on the open cells' size.
@@ -18,10 +22,17 @@ pub(crate) fn stage<T: Lane>(
 ) -> Result<f64> {
     let out = &mut out[..(block.rows - 1) * pitch + block.cols];
     with_cells!(block.cells, cells => convert(backend, cells, block, goal == Goal::Max, (out, pitch)));
-    if let Some(Blocked::Number(number)) = course.rules.blocked {
-        with_cells!(block.cells, cells => block_out(cells, block, number, (out, pitch)));
-    }
-    if let Some(walls) = block.walls {
+    let flags = match course.rules.blocked {
+        Some(Blocked::Number(number)) => {
+            with_cells!(block.cells, cells => flag_equal(cells, block, number))
+        }
+        _ => None,
+    };
+    for walls in block
+        .walls
+        .into_iter()
+        .chain(flags.as_deref().map(|flags| (flags, Layout::row_major(block.cols))))
+    {
         zip_cells(walls, block.shape(), (out, pitch), |flag, place| {
             *place = if flag != 0 { T::WALL } else { *place }
         });
@@ -35,12 +46,14 @@ pub(crate) fn stage<T: Lane>(
         }
     }
 
-    let (mut size, mut is_sound) = survey(backend, out);
-    if !is_sound && course.rules.goal == Goal::Both && block.cells.kind().is_float() {
+    // Bytes are never forbidden, and their type bounds them well enough.
+    let mut size =
+        if block.cells.kind().size() == 1 { Some(255.0) } else { T::survey(backend, out) };
+    if size.is_none() && course.rules.goal == Goal::Both && block.cells.kind().is_float() {
         out.iter_mut().filter(|cell| **cell == T::FLOOR).for_each(|cell| *cell = T::WALL);
-        (size, is_sound) = survey(backend, out);
+        size = T::survey(backend, out);
     }
-    if is_sound {
+    if let Some(size) = size {
         return Ok(size);
     }
     let index = out.iter().position(|cell| !cell.is_above_floor()).unwrap_or_default();
@@ -57,33 +70,59 @@ fn convert<C: Value, T: Lane>(
     cells: &[C],
     block: Grid<'_>,
     negate: bool,
-    out: (&mut [T], usize),
+    (out, pitch): (&mut [T], usize),
 ) {
-    vectorize!(backend, simd => {
-        zip_cells((cells, block.layout), block.shape(), out, #[inline(always)] |cell, place| *place = T::from_cell(cell, negate));
+    let layout = block.layout;
+    if layout.col_stride == 1 {
+        return runs(layout, block.shape(), pitch)
+            .for_each(|(run, first)| convert_run(backend, &cells[run], negate, &mut out[first..]));
+    }
+    // Columns that lie together are converted eight at a time, and then turned in registers.
+    let turned = if layout.row_stride == 1 && block.rows >= LANES {
+        block.cols - block.cols % LANES
+    } else {
+        0
+    };
+    let mut columns = vec![T::ZERO; turned.min(LANES) * block.rows.min(TALLEST)];
+    for top in (0..block.rows).step_by(TALLEST) {
+        let height = TALLEST.min(block.rows - top);
+        for first in (0..turned).step_by(LANES) {
+            for (col, column) in (first..first + LANES).zip(columns.chunks_exact_mut(height)) {
+                convert_run(backend, &cells[layout.index(top, col)..][..height], negate, column);
+            }
+            T::turn_columns(
+                backend,
+                &columns[..LANES * height],
+                &mut out[top * pitch + first..],
+                pitch,
+            );
+        }
+    }
+    let rest = block.window(0..block.rows, turned..block.cols);
+    zip_strided((cells, rest.layout), rest.shape(), (&mut out[turned..], pitch), |cell, place| {
+        *place = T::from_cell(cell, negate)
     });
 }
 
-fn block_out<C: Value, T: Lane>(
-    cells: &[C],
-    block: Grid<'_>,
-    number: Number,
-    out: (&mut [T], usize),
-) {
-    let Some(wall) = C::from_number(number) else { return };
-    let is_nan = number.to_f64().is_nan();
-    zip_cells((cells, block.layout), block.shape(), out, |cell, place| {
-        *place = if cell == wall || (is_nan && cell.to_f64().is_nan()) { T::WALL } else { *place };
-    });
+#[inline(never)]
+fn convert_run<C: Value, T: Lane>(backend: Backend, cells: &[C], negate: bool, out: &mut [T]) {
+    autovectorize!(
+        backend,
+        for (&cell, place) in cells.iter().zip(out) {
+            *place = T::from_cell(cell, negate);
+        }
+    );
 }
 
-/// A bound on the size of the cells that are not walls, and whether all are allowed.
-fn survey<T: Lane>(backend: Backend, cells: &[T]) -> (f64, bool) {
-    let rough =
-        vectorize!(backend, simd => cells.iter().fold(0, |most, cell| most.max(cell.rough_size())));
-    // The floor and NaN are the largest sizes there are, but may share theirs with a sound cell.
-    let is_sound = rough < T::FLOOR.rough_size() || cells.iter().all(|cell| cell.is_above_floor());
-    (if is_sound { T::size_from_rough(rough) } else { f64::NAN }, is_sound)
+/// A flag for each cell that equals `number`, if a cell of this type can.
+#[inline(never)]
+fn flag_equal<C: Value>(cells: &[C], block: Grid<'_>, number: Number) -> Option<Vec<u8>> {
+    let (wall, is_nan) = (C::from_number(number)?, number.to_f64().is_nan());
+    let mut flags = vec![0; block.rows * block.cols];
+    zip_cells((cells, block.layout), block.shape(), (&mut flags, block.cols), |cell, flag| {
+        *flag = u8::from((cell == wall) | (is_nan & cell.to_f64().is_nan()));
+    });
+    Some(flags)
 }
 
 #[cold]

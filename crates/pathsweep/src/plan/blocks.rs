@@ -15,9 +15,9 @@ const BLOCK_CELLS: usize = 1 << 14;
 /// Cells to a block that is read in place, and needs no room of its own.
 const IN_PLACE_CELLS: usize = 1 << 18;
 /// Rows to a block whose columns lie together in memory, so that each page visited gives enough.
-const ACROSS_ROWS: usize = 64;
-/// The most rows that the general wavefront takes at once.
-const WAVEFRONT_ROWS: usize = 128;
+const ACROSS_ROWS: usize = 128;
+/// Blocks no wider than this are quicker to scan than to put through a wavefront.
+const NARROW: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kernel {
@@ -94,8 +94,13 @@ impl Blocks {
         let working = if kernel == Kernel::Jumps { cols * jumps::COLUMN_BYTES as u128 } else { 0 };
         let fixed =
             2 * front_len(course) * word as u128 + working + if with_path { cols } else { 0 };
-        let by_rows = if kernel == Kernel::Jumps { Layout::Columns } else { Layout::Rows { near_start: true } };
-        let choice_bytes = if with_path { by_rows.size(course, (1, LANES)).div_ceil(LANES) } else { 0 };
+        let by_rows = if kernel == Kernel::Jumps {
+            Layout::Columns
+        } else {
+            Layout::Rows { near_start: true }
+        };
+        let choice_bytes =
+            if with_path { by_rows.size(course, (1, LANES)).div_ceil(LANES) } else { 0 };
         let cell_bytes =
             word + choice_bytes + if matches!(feed, Feed::Costs(_)) { word } else { 0 };
         let row_bytes = if feed.has_buffer() { cols * (word as u128 + 1) } else { 0 };
@@ -137,7 +142,7 @@ impl Blocks {
         let end = cuts.into_iter().filter(|&cut| cut > row).fold(rows.end, usize::min);
         let (step, most) = match self.kernel {
             Kernel::Corner => (corner::STRIP, usize::MAX),
-            Kernel::Wavefront => (2 * LANES, WAVEFRONT_ROWS),
+            Kernel::Wavefront => (2 * LANES, wavefront::MOST_ROWS),
             _ => (1, usize::MAX),
         };
         let tallest = |width: usize| {
@@ -157,7 +162,7 @@ impl Blocks {
 
         // Grow the block while its rows' spans still mostly overlap.
         let (mut cols, mut height) = (course.span(row), 1);
-        let (mut open, mut limit) = (cols.len(), tallest(cols.len().max(1)));
+        let (mut open, limit) = (cols.len(), tallest(cols.len().max(1)));
         while height < limit {
             let span = course.span(row + height);
             let wider = cols.start.min(span.start)..cols.end.max(span.end);
@@ -172,7 +177,6 @@ impl Blocks {
                 break;
             }
             (cols, height) = (wider, height + 1);
-            limit = limit.max(height);
         }
         if cols.is_empty() {
             cols = 0..1;
@@ -185,7 +189,9 @@ impl Blocks {
         let (height, width) = (area.rows.len(), area.cols.len());
         let suits = match self.kernel {
             Kernel::Jumps => true,
-            Kernel::Corner => safe && height > 1 && !area.rows.contains(&marks.start.rows.start),
+            Kernel::Corner => {
+                safe && height > 1 && width > NARROW && !area.rows.contains(&marks.start.rows.start)
+            }
             // Long moves make the slant, and the steps that it must remember, outgrow the block.
             Kernel::Wavefront => {
                 let history = wavefront::steps_back(course) * course.rules.states.len();

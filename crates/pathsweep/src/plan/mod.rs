@@ -5,7 +5,7 @@ mod blocks;
 pub(crate) use blocks::{Blocks, Kernel, settled_row};
 
 use crate::budget::afford;
-use crate::engine::{search, table};
+use crate::engine::{STRIPE, search, table};
 use crate::frame::{Frame, Pos};
 use crate::grid::Supply;
 use crate::{Engine, Error, Move, Place, Result, RowSource, Rules, Solver};
@@ -62,7 +62,8 @@ impl Plan {
             }
             Method::Table | Method::Exhaustive => ("a table of the whole grid", table::NODE_BYTES),
         };
-        let cells = rows as u128 * cols as u128;
+        let (rows, cols) = self.frame.swap((rows, cols));
+        let cells = (rows as u128).next_multiple_of(STRIPE as u128) * cols as u128;
         if cells.max(rules.layers() as u128) > u32::MAX.into() {
             return Err(Error::input(format!(
                 "{work} is limited to {} cells; crop or shrink the grid",

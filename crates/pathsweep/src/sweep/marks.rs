@@ -119,23 +119,28 @@ impl Marks {
         cells: &[T],
         negate: bool,
     ) {
-        if self.start.rows.contains(&row) {
-            let (span, pitch, margin) = (front.span(0), front.ring.pitch, front.margin);
-            let cols = overlap(&self.start.cols, &span);
-            if !cols.is_empty() {
-                let cells = cells[cols.start - span.start..][..cols.len()]
-                    .iter()
-                    .map(|cell| cell.negate_if(negate));
-                self.start_at(
-                    course,
-                    (row, cols.start),
-                    cells,
-                    &mut front.ring.newest()[margin + cols.start..],
-                    pitch,
-                );
-                front.note_starts();
-            }
+        let span = front.span(0);
+        let cols = self.starts_in(row, &span);
+        if !cols.is_empty() {
+            let (pitch, margin) = (front.ring.pitch, front.margin);
+            let cells = cells[cols.start - span.start..][..cols.len()]
+                .iter()
+                .map(|cell| cell.negate_if(negate));
+            self.start_at(
+                course,
+                (row, cols.start),
+                cells,
+                &mut front.ring.newest()[margin + cols.start..],
+                pitch,
+            );
+            front.note_starts();
         }
+    }
+
+    /// Those of `cols` where a path may start in `row`.
+    #[inline(always)]
+    pub fn starts_in(&self, row: usize, cols: &Range<usize>) -> Range<usize> {
+        if self.start.rows.contains(&row) { overlap(&self.start.cols, cols) } else { 0..0 }
     }
 
     /// Completes `row`, the newest of the front, and lets paths end in it.

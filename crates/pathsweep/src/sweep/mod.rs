@@ -7,7 +7,7 @@ mod marks;
 mod ring;
 mod route;
 
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
 pub(crate) use front::{Front, front_len};
 use history::{Checkpoint, History, Kept, Spilled, Stretch, fingerprint};
@@ -24,7 +24,7 @@ use crate::lane::Lane;
 use crate::meter::Meter;
 use crate::plan::{Blocks, Kernel};
 use crate::shelf::Shelf;
-use crate::trace::Trace;
+use crate::trace::{Trace, Walk};
 use crate::{Error, Goal, Grid, Number, Result, Solver, Sum};
 
 /// What a sweep is to do.
@@ -237,16 +237,20 @@ impl<'a> Sweep<'a> {
         meter: &mut Meter,
     ) -> Result<(Vec<Pos>, usize)> {
         let course = self.context.course;
-        let mut path = Vec::with_capacity(cell.0 + 1 - self.context.marks.start.rows.start);
+        let mut path = Vec::with_capacity(
+            cell.0 + 1 - self.context.marks.start.rows.start
+                + if course.goes_sideways() { course.cols } else { 0 },
+        );
         path.push(cell);
         loop {
             let Context { trace, marks, .. } = &self.context;
             let trace = trace.as_ref().expect("only a sweep with a path is walked back");
-            match trace
-                .walk_back(course, &mut path, state, |cell, state| marks.begins_at(cell, state))
-            {
-                ControlFlow::Continue(earlier) => state = earlier,
-                ControlFlow::Break(first) => return Ok((path, first)),
+            let mut walk =
+                Walk { course, path, state, begins_at: |cell, state| marks.begins_at(cell, state) };
+            let has_begun = walk.through(trace).is_break();
+            (path, state) = (walk.path, walk.state);
+            if has_begun {
+                return Ok((path, state));
             }
             let row = path[path.len() - 1].0;
             let stretch = std::iter::from_fn(|| self.history.stretches.pop())

@@ -56,6 +56,12 @@ impl<T: Lane> Ring<T> {
         self.split().0
     }
 
+    /// The newest line and the other, of a ring that has two.
+    pub fn both(&mut self) -> [&mut [T]; 2] {
+        let (first, second) = self.scores[self.base..].split_at_mut(self.line_len);
+        if self.newest == 0 { [first, second] } else { [second, first] }
+    }
+
     /// The newest line, to write, and the others, to read.
     #[inline(always)]
     pub fn split(&mut self) -> (&mut [T], Older<'_, T>) {

@@ -1,13 +1,13 @@
 //! The choices that a sweep makes, kept so that the path can be walked back.
 
 mod layout;
-
-use std::ops::ControlFlow;
+mod walk;
 
 pub(crate) use layout::{Layout, column_bytes, line_bytes, planes};
+pub(crate) use walk::Walk;
 
 use crate::course::Course;
-use crate::frame::{Area, Pos};
+use crate::frame::Area;
 
 /// The choices made in one block.
 pub(crate) struct Segment {
@@ -48,27 +48,5 @@ impl Trace {
     pub fn clear(&mut self) {
         self.segments.clear();
         self.bytes.clear();
-    }
-
-    /// Follows the choices back from the last cell of `path`, which is in `state`, and adds each
-    /// cell. Gives the last state, and breaks if it came to the path's start.
-    pub fn walk_back(
-        &self,
-        course: &Course,
-        path: &mut Vec<Pos>,
-        mut state: usize,
-        begins_at: impl Fn(Pos, usize) -> bool,
-    ) -> ControlFlow<usize, usize> {
-        let mut cell = path[path.len() - 1];
-        for Segment { area, layout, first } in self.segments.iter().rev() {
-            while cell.0 >= area.rows.start {
-                if begins_at(cell, state) {
-                    return ControlFlow::Break(state);
-                }
-                (cell, state) = layout.step_back(course, area, &self.bytes[*first..], cell, state);
-                path.push(cell);
-            }
-        }
-        ControlFlow::Continue(state)
     }
 }
