@@ -105,6 +105,7 @@ fn main() {
     integer("zigzag", preset(Preset::Zigzag), SQUARE);
     integer("zigzag 1,000,000 x 3", preset(Preset::Zigzag), (1_000_000, 3));
     single("descent, transposed", preset(Preset::Descent).transpose(true), SQUARE);
+    single("align, transposed 256 x 1024", preset(Preset::Align).transpose(true), (256, 1024));
     double("descent, penalties", preset(Preset::Descent).penalties([1, 0, 1]), SQUARE);
     double("corner, weights", preset(Preset::Corner).weights([2, 1, 1]), SQUARE);
     double(

@@ -46,8 +46,8 @@ impl Backend {
 }
 
 /// Compiles `$body` once for each back end, with `$simd` as its token, and runs the one for
-/// `$backend`. Only code that is inlined into `$body` gets the instructions. But a debug build shares
-/// no stack between inlined calls, so the larger helpers are inlined only when optimising.
+/// `$backend`. Only code that is inlined into `$body` gets the instructions. The larger helpers are
+/// inlined only when optimising, which keeps debug builds quick to compile.
 macro_rules! vectorize {
     ($backend:expr, $simd:ident => $body:expr) => {
         match $backend {

@@ -7,7 +7,6 @@ use fearless_simd::prelude::*;
 
 use super::block::Pass;
 use super::relax::best_of;
-use crate::lane::Toll;
 use crate::rules::Way;
 use crate::simd::{Float, LANES, load, load_or_zero, vectorize, within};
 use crate::trace::planes;
@@ -39,10 +38,10 @@ pub(super) fn sweep<T: Float>(
     let Pass { course, backend, block, front, marks, near_start, choices } = pass;
     let (pitch, first) = (front.ring.pitch, front.margin + block.area.cols.start);
     let way_in = |&Way { by, from }: &Way| {
-        ((from * pitch + first).wrapping_add_signed(-course.moves[by].dc), course.toll(by))
+        ((from * pitch + first).wrapping_add_signed(-course.moves[by].dc), course.toll::<T>(by))
     };
     let arrivals = course.rules.states.arrivals(*near_start);
-    let states: Vec<(usize, Vec<(usize, Toll<T>)>)> = arrivals
+    let states: Vec<(usize, Vec<_>)> = arrivals
         .map(|(state, ways)| (state * pitch + first, ways.iter().map(way_in).collect()))
         .collect();
     let (has_tolls, sign) = (course.rules.has_tolls(), T::from(1_u8).negate_if(block.negate));

@@ -1,5 +1,9 @@
 //! The distances between the samples of two series, computed as a sweep needs them.
 
+use std::ops::Range;
+use std::sync::Mutex;
+use std::thread;
+
 use super::copy::zip_strided;
 use super::{Cell, Cells, Grid, Value, with_cells};
 use crate::frame::{Area, Pos};
@@ -77,6 +81,10 @@ impl Pairwise {
 }
 
 impl Series {
+    fn features(&self) -> usize {
+        self.values.len() / self.pitch
+    }
+
     fn new(name: &str, grid: Grid<'_>, metric: Metric) -> Result<Self> {
         fn convert<C: Cell + Value>(cells: &[C], grid: Grid<'_>, out: (&mut [f64], usize)) {
             zip_strided((cells, grid.layout), grid.shape(), out, |cell, place| {
@@ -124,16 +132,21 @@ impl Series {
     }
 }
 
+/// Below this many terms, starting a thread for a part of a window costs more than it saves.
+const LEAST_TERMS_FOR_A_THREAD: usize = 1 << 20;
+
 /// A [`Pairwise`], with room for the window being swept.
 pub(crate) struct Costs<'a> {
     pairwise: &'a Pairwise,
     backend: Backend,
+    /// The most threads; 0 for one to a core, until that has been looked up.
+    threads: usize,
     window: Vec<f64>,
 }
 
 impl<'a> Costs<'a> {
-    pub fn new(pairwise: &'a Pairwise, backend: Backend) -> Self {
-        Self { pairwise, backend, window: Vec::new() }
+    pub fn new(pairwise: &'a Pairwise, backend: Backend, threads: usize) -> Self {
+        Self { pairwise, backend, threads, window: Vec::new() }
     }
 
     pub fn shape(&self) -> Pos {
@@ -145,55 +158,89 @@ impl<'a> Costs<'a> {
         let Pairwise { x, y, metric } = self.pairwise;
         let (x, y) = if transposed { (y, x) } else { (x, y) };
         let area = area.transposed_if(transposed);
-        let shape = (area.rows.len(), area.cols.len());
-        if self.window.len() < shape.0 * shape.1 + GROUP {
-            self.window.resize(shape.0 * shape.1 + GROUP, 0.0);
+        let (height, width, backend) = (area.rows.len(), area.cols.len(), self.backend);
+        self.window.resize(self.window.len().max(height * width), 0.0);
+        let out = &mut self.window[..height * width];
+
+        let worth = height * width * x.features() / LEAST_TERMS_FOR_A_THREAD;
+        if worth > 1 && self.threads == 0 {
+            self.threads = thread::available_parallelism().map_or(1, usize::from);
         }
-        let out = &mut self.window[..];
-        let squared = |a: f64, b: f64| (a - b) * (a - b);
-        let absolute = |a: f64, b: f64| (a - b).abs();
-        autovectorize!(
-            self.backend,
-            match metric {
-                Metric::Euclidean if x.values.len() > x.pitch =>
-                    fill(x, y, &area, out, squared, f64::sqrt),
-                Metric::Euclidean | Metric::Cityblock =>
-                    fill(x, y, &area, out, absolute, |sum| sum),
-                Metric::SqEuclidean => fill(x, y, &area, out, squared, |sum| sum),
-                Metric::Cosine =>
-                    fill(x, y, &area, out, |a, b| a * b, |dot| (1.0 - dot).clamp(0.0, 2.0)),
+        let part = |first: usize, out: &mut [f64]| {
+            distances(backend, *metric, (x, y), first, area.cols.clone(), out)
+        };
+        match worth.min(self.threads) {
+            0 | 1 => part(area.rows.start, out),
+            threads => {
+                let rows = height.div_ceil(4 * threads);
+                let parts =
+                    Mutex::new((area.rows.start..).step_by(rows).zip(out.chunks_mut(rows * width)));
+                let next = || parts.lock().ok()?.next();
+                let work = || std::iter::from_fn(next).for_each(|(first, out)| part(first, out));
+                thread::scope(|scope| {
+                    // If a thread cannot be had, the others do its share.
+                    (1..threads)
+                        .for_each(|_| drop(thread::Builder::new().spawn_scoped(scope, work)));
+                    work();
+                });
             }
-        );
-        let grid = Grid::dense(Cells::F64(&self.window), shape);
+        }
+        let grid = Grid::dense(Cells::F64(&self.window), (height, width));
         if transposed { grid.transposed() } else { grid }
     }
 }
 
-/// Writes `finish(sum of term(x[i], y[j]) over the features)` for each cell, row after row. A row's
-/// last group spills into the next row, which then overwrites it.
+/// Fills `out` with the distances at `cols` of the rows from `first` on.
+fn distances(
+    backend: Backend,
+    metric: Metric,
+    (x, y): (&Series, &Series),
+    first: usize,
+    cols: Range<usize>,
+    out: &mut [f64],
+) {
+    let squared = |a: f64, b: f64| (a - b) * (a - b);
+    let absolute = |a: f64, b: f64| (a - b).abs();
+    for (row, out) in (first..).zip(out.chunks_mut(cols.len())) {
+        let (a, b) = ((&x.values[row..], x.pitch), (&y.values[cols.start..], y.pitch));
+        autovectorize!(
+            backend,
+            match metric {
+                Metric::Euclidean if x.features() > 1 => fill(a, b, out, squared, f64::sqrt),
+                Metric::Euclidean | Metric::Cityblock => fill(a, b, out, absolute, |sum| sum),
+                Metric::SqEuclidean => fill(a, b, out, squared, |sum| sum),
+                Metric::Cosine => fill(a, b, out, |a, b| a * b, |dot| (1.0 - dot).clamp(0.0, 2.0)),
+            }
+        );
+    }
+}
+
+/// Writes `finish(sum of term(a, b) over the features)` for the first sample of `x` and each of `y`.
+/// Each series comes with the distance between its features.
 #[inline(always)]
 fn fill(
-    x: &Series,
-    y: &Series,
-    area: &Area,
+    x: (&[f64], usize),
+    y: (&[f64], usize),
     out: &mut [f64],
     term: impl Fn(f64, f64) -> f64,
     finish: impl Fn(f64) -> f64,
 ) {
-    for (index, row) in area.rows.clone().enumerate() {
-        let out = &mut out[index * area.cols.len()..];
-        for col in area.cols.clone().step_by(GROUP) {
-            let mut sums = [0.0; GROUP];
-            let (mut at_x, mut at_y) = (row, col);
-            while let Some(&a) = x.values.get(at_x) {
-                for (sum, &b) in sums.iter_mut().zip(&y.values[at_y..][..GROUP]) {
-                    *sum += term(a, b);
-                }
-                (at_x, at_y) = (at_x + x.pitch, at_y + y.pitch);
+    for (first, out) in (0..).step_by(GROUP).zip(out.chunks_mut(GROUP)) {
+        let mut sums = [0.0; GROUP];
+        let (mut at_x, mut at_y) = (0, first);
+        while let Some(&a) = x.0.get(at_x) {
+            for (sum, &b) in sums.iter_mut().zip(&y.0[at_y..][..GROUP]) {
+                *sum += term(a, b);
             }
-            for (place, sum) in out[col - area.cols.start..][..GROUP].iter_mut().zip(sums) {
-                *place = finish(sum);
-            }
+            (at_x, at_y) = (at_x + x.1, at_y + y.1);
+        }
+        let mut distances = [0.0; GROUP];
+        let whole = out.first_chunk_mut().unwrap_or(&mut distances);
+        for (distance, &sum) in whole.iter_mut().zip(&sums) {
+            *distance = finish(sum);
+        }
+        if out.len() < GROUP {
+            out.copy_from_slice(&distances[..out.len()]);
         }
     }
 }

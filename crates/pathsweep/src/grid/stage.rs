@@ -11,7 +11,7 @@ use crate::simd::{Backend, LANES, autovectorize};
 use crate::{Blocked, Error, Goal, Number, Result};
 
 /// The most rows whose columns are turned at once.
-const TALLEST: usize = 256;
+const TALLEST: usize = 512;
 
 /// Stages `block`, whose first cell is at `corner`, into `out`, with rows `pitch` apart. What lies
 /// between the rows must already be zero or a staged cell. Gives a bound on the open cells' size.

@@ -12,8 +12,8 @@ use crate::trace::Layout;
 
 /// Cells to a block: few enough that staging leaves them in the cache.
 const BLOCK_CELLS: usize = 1 << 14;
-/// Cells to a block that is read in place, and needs no room of its own.
-const IN_PLACE_CELLS: usize = 1 << 18;
+/// Cells to a block that is read in place, or across the order of its cells in memory.
+const LARGE_BLOCK_CELLS: usize = 1 << 18;
 /// Rows to a block whose columns lie together in memory, so that each page visited gives enough.
 const ACROSS_ROWS: usize = 128;
 /// Blocks no wider than this are quicker to scan than to put through a wavefront.
@@ -58,7 +58,7 @@ pub(crate) struct Blocks {
     /// What a block needs for each of its cells, and for each of its rows.
     cell_bytes: usize,
     row_bytes: usize,
-    least_rows: usize,
+    is_across: bool,
     /// The memory for choices, and for checkpoints.
     pub trace_room: usize,
     pub checkpoint_room: usize,
@@ -112,14 +112,14 @@ impl Blocks {
 
         let free = budget / shares - fixed as usize;
         let room = free / parts as usize;
-        let least_rows = if feed.is_across(course.frame) { ACROSS_ROWS } else { 1 };
+        let is_across = feed.is_across(course.frame);
         let checkpoint_room = (free - room) / 3;
         Ok(Self {
             kernel,
             room,
             cell_bytes,
             row_bytes: row_bytes as usize,
-            least_rows,
+            is_across,
             trace_room: free - room - checkpoint_room,
             checkpoint_room,
         })
@@ -140,17 +140,17 @@ impl Blocks {
             _ => [rows.end; 3],
         };
         let end = cuts.into_iter().filter(|&cut| cut > row).fold(rows.end, usize::min);
-        let (step, most) = match self.kernel {
-            Kernel::Corner => (corner::STRIP, usize::MAX),
-            Kernel::Wavefront => (2 * LANES, wavefront::MOST_ROWS),
-            _ => (1, usize::MAX),
+        let step = if matches!(self.kernel, Kernel::Corner | Kernel::Wavefront) {
+            corner::STRIP
+        } else {
+            1
         };
         let tallest = |width: usize| {
-            let quick = if in_place { IN_PLACE_CELLS } else { BLOCK_CELLS } / width;
-            let quick = if self.kernel == Kernel::Wavefront {
-                width.min(most)
-            } else {
-                quick.max(self.least_rows)
+            let quick = match self.kernel {
+                Kernel::Wavefront => width.min(wavefront::MOST_ROWS),
+                _ if self.is_across => (LARGE_BLOCK_CELLS / width).max(ACROSS_ROWS),
+                _ if in_place => LARGE_BLOCK_CELLS / width,
+                _ => BLOCK_CELLS / width,
             };
             let affordable = self.room / (width * self.cell_bytes + self.row_bytes);
             let height = quick.max(1).next_multiple_of(step).min(affordable);

@@ -72,10 +72,12 @@ impl Context<'_> {
     }
 }
 
+type RunVector<T> = fn(Kernel, Pass<T>) -> Probe<T>;
+
 /// A lane type as a sweep uses it.
 pub(crate) trait Swept: Lane {
     /// Runs a vector kernel. `None` if this type has none.
-    const VECTOR: Option<fn(Kernel, Pass<Self>) -> Probe<Self>>;
+    const VECTOR: Option<RunVector<Self>>;
 
     /// The cells, if they are already of this type.
     fn borrow(cells: Cells<'_>) -> Option<&[Self]>;
@@ -92,7 +94,7 @@ fn run_vector<T: Float>(kernel: Kernel, pass: Pass<T>) -> Probe<T> {
 macro_rules! swept {
     ($($type:ty, $variant:ident, $vector:expr;)+) => {$(
         impl Swept for $type {
-            const VECTOR: Option<fn(Kernel, Pass<Self>) -> Probe<Self>> = $vector;
+            const VECTOR: Option<RunVector<Self>> = $vector;
 
             fn borrow(cells: Cells<'_>) -> Option<&[Self]> {
                 if let Cells::$variant(cells) = cells { Some(cells) } else { None }

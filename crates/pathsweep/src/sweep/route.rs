@@ -4,7 +4,7 @@
 //! had at its `via` cell. `closed` takes a pass for each column that the path could start from.
 
 use super::marks::{End, Seeds};
-use super::{Leg, Sweep};
+use super::{Leg, Marks, Sweep};
 use crate::course::{Course, UNKNOWN_HEIGHT, report};
 use crate::engine::Outcome;
 use crate::frame::{Area, Pos};
@@ -12,6 +12,7 @@ use crate::grid::Feed;
 use crate::job::{Job, Outcomes};
 use crate::lane::Lane;
 use crate::meter::Meter;
+use crate::plan::Blocks;
 use crate::{Goal, Number, Result, Sum};
 
 pub(crate) fn solve(job: &mut Job) -> Result<Outcomes> {
@@ -100,6 +101,16 @@ impl<'r> Route<'r, '_, '_> {
             true => course.span(0).map(|col| Area::cell((0, col))).collect(),
             false => vec![course.start.clone()],
         };
+        // The passes for the path need the most memory, so they say how much is enough.
+        let marks = Marks::new(course.start.clone(), None, course.end.clone(), false);
+        Blocks::new(
+            course,
+            &marks,
+            self.job.feed,
+            self.job.solver.path,
+            1,
+            self.job.solver.memory,
+        )?;
         let passes = starts.len() + usize::from(self.job.solver.path);
         self.job.meter.expect(course.open_cells(course.rows).saturating_mul(passes as u64));
 

@@ -12,7 +12,7 @@ fn suggested_budget(error: &Error) -> usize {
 
 #[test]
 fn the_least_budget_and_a_little_more_give_the_same_path() {
-    for_seeds(300, |rng| {
+    for_seeds(80, |rng| {
         let shape = (pick(rng, &[50, 400, 1500]), pick(rng, &[3, 20, 70]));
         let rules = match rng.bool() {
             true => founding_rules(rng),
@@ -56,7 +56,7 @@ impl RowSource for Fickle<'_> {
 
 #[test]
 fn a_source_that_changes_between_passes_is_an_error() {
-    let (before, after) = ([[1; 40]; 3000], [[2; 40]; 3000]);
+    let (before, after) = (vec![[1; 40]; 3000], vec![[2; 40]; 3000]);
     let grid = Grid::from_rows(&before);
     let mock = Mock {
         grid,

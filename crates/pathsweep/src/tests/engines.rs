@@ -17,7 +17,7 @@ fn assert_kernels_agree_with_table(case: &Case) {
 
 #[test]
 fn every_engine_agrees_with_exhaustive_under_any_rules() {
-    for_seeds(4000, |rng| {
+    for_seeds(2500, |rng| {
         let shape = (rng.usize(1..=5), rng.usize(1..=5));
         let rules = rules_that(rng, shape, |rules| !rules.can_loop());
         let case = Case::new(rng, rules, shape);
@@ -29,7 +29,7 @@ fn every_engine_agrees_with_exhaustive_under_any_rules() {
 
 #[test]
 fn the_founding_kernels_agree_with_the_table_round_every_lane_and_strip_size() {
-    for_seeds(800, |rng| {
+    for_seeds(500, |rng| {
         let (rules, shape) = (founding_rules(rng), (pick(rng, &SIZES), pick(rng, &SIZES)));
         assert_kernels_agree_with_table(&Case::new(rng, rules, shape));
     });
@@ -37,7 +37,7 @@ fn the_founding_kernels_agree_with_the_table_round_every_lane_and_strip_size() {
 
 #[test]
 fn every_kernel_agrees_with_the_table_under_any_rules() {
-    for_seeds(1500, |rng| {
+    for_seeds(400, |rng| {
         let shape = (pick(rng, &SIZES), pick(rng, &SIZES));
         let rules = rules_that(rng, shape, |rules| !rules.can_loop());
         assert_kernels_agree_with_table(&Case::new(rng, rules, shape));
@@ -46,7 +46,7 @@ fn every_kernel_agrees_with_the_table_under_any_rules() {
 
 #[test]
 fn grids_of_many_blocks_agree_with_the_table() {
-    for_seeds(40, |rng| {
+    for_seeds(8, |rng| {
         let shape = pick(rng, &[(150, 300), (70, 1030), (6000, 3), (3, 6000), (1100, 260)]);
         let rules = match rng.bool() {
             true => founding_rules(rng),

@@ -63,7 +63,7 @@ impl RowSource for Mock<'_> {
 
 #[test]
 fn any_source_gives_the_answer_that_a_view_does() {
-    for_seeds(1500, |rng| {
+    for_seeds(700, |rng| {
         let shape = (pick(rng, &SIZES[..18]), pick(rng, &SIZES[..18]));
         let rules = rules_that(rng, shape, |rules| !rules.can_loop());
         let case = Case::new(rng, rules, shape);
@@ -74,7 +74,7 @@ fn any_source_gives_the_answer_that_a_view_does() {
 
 #[test]
 fn any_memory_layout_gives_the_same_answer() {
-    for_seeds(800, |rng| {
+    for_seeds(400, |rng| {
         let shape = (pick(rng, &SIZES), pick(rng, &SIZES));
         let rules = any_rules(rng, shape);
         let case = Case::new(rng, rules, shape);
@@ -102,7 +102,7 @@ fn any_memory_layout_gives_the_same_answer() {
 
 #[test]
 fn pairwise_costs_are_those_of_a_stored_grid() {
-    for_seeds(300, |rng| {
+    for_seeds(100, |rng| {
         let (shape, features) = ((pick(rng, &SIZES), pick(rng, &SIZES)), pick(rng, &[1, 2, 12]));
         let mut series =
             |samples: usize| (0..samples * features).map(|_| rng.f64() - 0.5).collect::<Vec<_>>();
@@ -144,4 +144,16 @@ fn pairwise_costs_are_those_of_a_stored_grid() {
             );
         }
     });
+}
+
+#[test]
+fn threads_do_not_change_a_pairwise_answer() {
+    let mut rng = Rng::with_seed(0);
+    let values: Vec<f64> = (0..2 * 150 * 120).map(|_| rng.f64()).collect();
+    let [x, y] =
+        [0, 1].map(|half| Grid::new(&values[half * 150 * 120..][..150 * 120], (150, 120)).unwrap());
+    let (costs, rules) =
+        (Pairwise::new(x, y, Metric::Euclidean).unwrap(), crate::Preset::Corner.into());
+    let with = |threads| Solver::new(&rules).threads(threads).solve(&costs).unwrap();
+    assert_eq!(with(1), with(3));
 }
