@@ -50,6 +50,12 @@ fn each_rule_is_worded_and_summed() {
 }
 
 #[test]
+fn a_move_that_is_ruled_out_may_overflow() {
+    let flags = format!("--goal max --moves left,right --no-reverse {CORNERS}");
+    says("4000000000000000000 4000000000000000000\n", &flags, &["= 8000000000000000000"]);
+}
+
+#[test]
 fn every_problem_in_the_catalogue_is_explained() {
     let folder = Folder::new();
     for id in pathsweep_judge::catalogue() {

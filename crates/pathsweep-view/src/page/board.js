@@ -140,6 +140,6 @@ class Board {
     const [inner, outer] = [cell.getBoundingClientRect(), scroller.getBoundingClientRect()];
     const shift = (low, high, margin) =>
       Math.min(0, inner[low] - outer[low] - margin) + Math.max(0, inner[high] - outer[high] + margin);
-    scroller.scrollBy(shift("left", "right", inner.width), shift("top", "bottom", inner.height));
+    scroller.scrollBy(shift("left", "right", inner.width + this.gap), shift("top", "bottom", inner.height + this.gap));
   }
 }

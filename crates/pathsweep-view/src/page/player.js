@@ -205,7 +205,9 @@ function pick(cell) {
 function showNotes({ isSearch, work }, { rules, method, formula }) {
   const section = (title, ...body) => make("div", "", make("h2", "", title), ...body);
   const prose = (texts) => texts.map((text) => paragraph(text));
-  const code = isSearch ? [] : [make("pre", "", ...formula.map((line) => make("div", "", line)))];
+  // On a narrow screen a formula breaks between its terms, never inside one.
+  const terms = (line) => line.split(/( +)/).map((part) => (part.trim() ? make("span", "", part) : part));
+  const code = isSearch ? [] : [make("pre", "", ...formula.map((line) => make("div", "", ...terms(line))))];
   byId("notes").replaceChildren(
     section("Rules", make("ul", "", ...rules.map((rule) => make("li", "", rule)))),
     section(isSearch ? "Why a sweep does not apply" : "Recurrence", ...prose(method), ...code),
@@ -258,7 +260,11 @@ function setUp() {
     event.preventDefault();
     actions[keys[event.key]]();
   });
+  // A phone's height changes as it scrolls, and the table should keep still.
+  let width = innerWidth;
   addEventListener("resize", () => {
+    if (width === innerWidth) return;
+    width = innerWidth;
     view.board.fit();
     go(view.step);
   });

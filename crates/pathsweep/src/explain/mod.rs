@@ -98,9 +98,10 @@ impl<'a, T: Lane> Scene<'a, T> {
         scene
     }
 
-    /// A score or a cell as the user sees it, unless it is a wall.
+    /// A score or a cell as the user sees it, unless it is a wall or has overflowed.
     fn number(&self, value: T) -> Option<Number> {
-        (!value.is_wall()).then(|| report(value.to_number(), self.board.goal, self.is_float))
+        (!value.is_wall() && value.is_above_floor())
+            .then(|| report(value.to_number(), self.board.goal, self.is_float))
     }
 
     fn read_squares(&self) -> Vec<Square> {
