@@ -15,7 +15,8 @@ def view(source: Any) -> Any:
     shared = _share(source)
     if shared is not None:
         return shared
-    if hasattr(source, "shape") and hasattr(source, "__getitem__"):
+    # A data frame is in memory already, and may take a slice for labels.
+    if hasattr(source, "shape") and hasattr(source, "__getitem__") and not hasattr(source, "iloc"):
         return source
     return load(source)
 

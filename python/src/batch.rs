@@ -21,6 +21,8 @@ const WORK_PER_THREAD: usize = 1 << 17;
 /// What it costs to begin a solve, and to search a cell, in swept cells.
 const ITEM_WORK: usize = 2048;
 const SEARCH_WORK: usize = 64;
+/// As much as a main thread has: unoptimised kernels need more than the default.
+const STACK: usize = 8 << 20;
 
 /// A grid, and its mask of walls.
 pub type Item<'py> = (Bound<'py, PyAny>, Option<Bound<'py, PyAny>>);
@@ -135,7 +137,7 @@ fn together(threads: usize, work: impl Fn() + Sync, idle: impl Fn()) {
         for _ in 1..threads {
             let (working, work) = (working.clone(), &work);
             // If the system refuses a thread, the others take its share.
-            let _ = thread::Builder::new().spawn_scoped(scope, move || {
+            let _ = thread::Builder::new().stack_size(STACK).spawn_scoped(scope, move || {
                 work();
                 drop(working);
             });

@@ -74,6 +74,16 @@ def test_every_real_type(code, rng):
         assert type(best.score) is (float if code in "efdg" else int)
 
 
+def test_a_data_frame_is_not_sliced():
+    class Frame(ArrayOnly):
+        shape, iloc = (2, 1), None
+
+        def __getitem__(self, labels):
+            return self.array * 100
+
+    assert ps.solve(Frame(np.array([[1], [2]]))).score == 3
+
+
 def test_a_broadcast_array():
     assert ps.solve(np.broadcast_to([3, 1, 2], (50, 3))).score == 50
 
