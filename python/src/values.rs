@@ -39,22 +39,17 @@ impl<'k, 'py> Value<'k, 'py> {
     }
 
     pub fn flag(&self) -> PyResult<bool> {
-        match (self.object.extract(), self.integer()) {
-            (Ok(on), _) => Ok(on),
-            (_, Some(bit @ (0 | 1))) => Ok(bit == 1),
+        self.object.extract().or_else(|_| match self.whole() {
+            Some(bit @ (0_u8 | 1)) => Ok(bit == 1),
             _ => Err(self.wrong("True or False")),
-        }
-    }
-
-    fn integer(&self) -> Option<i64> {
-        if self.object.is_instance_of::<PyBool>() { None } else { self.object.extract().ok() }
+        })
     }
 
     /// An integer, or a float that is whole.
     fn whole<T: TryFrom<i64>>(&self) -> Option<T> {
         let float = || Number::Float(self.object.extract().ok()?).to_i64();
         let is_flag = self.object.is_instance_of::<PyBool>();
-        self.integer().or_else(float).filter(|_| !is_flag)?.try_into().ok()
+        self.object.extract::<i64>().ok().or_else(float).filter(|_| !is_flag)?.try_into().ok()
     }
 
     pub fn count<T: TryFrom<i64>>(&self) -> PyResult<T> {
