@@ -10,6 +10,7 @@ SECTIONS {
     *(.text.*Job8outcomes*closure* .text.*walk_back* .text.*fingerprint* .text.*flt2dec*)
     *(.text.*clap_builder*_error* .text.*did_you_mean* .text.*Usage*write_* .text.*_bin_names*)
     *(.text.*Ranged?64ValueParser* .text.*EnumValueParser* .text.*inline_table*)
+    *(.text.*pathsweep_view* .text.*pathsweep*explain*)
     *(.text.*RuleArgs* .text.*pathsweep_judge*json* .text.*keys6bounds* .text.*join_generic_copy*)
   }
 }

@@ -31,6 +31,11 @@ use crate::{Engine, ErrorKind, Goal, Input, Limit, Move, Number, Result, Solver}
 /// As for [`Solver::solve`], but the lack of a path is none; and for a grid that is too large to
 /// read, as soon as that shows.
 pub fn explain<'i>(solver: Solver, input: impl Into<Input<'i>>) -> Result<Explanation> {
+    explain_input(solver, input.into())
+}
+
+/// Not generic, or each caller's crate would compile its own copy of the engines.
+fn explain_input(solver: Solver, input: Input) -> Result<Explanation> {
     let rules = solver.rules;
     let solver = solver.engine(if rules.can_loop { Engine::Auto } else { Engine::Table });
     let work = |job: &mut Job| {
@@ -38,7 +43,7 @@ pub fn explain<'i>(solver: Solver, input: impl Into<Input<'i>>) -> Result<Explan
         with_lane!(job.sum(), T => work_out::<T>(job))
     };
     limits::check(rules, (1, 1))?;
-    match input.into().0 {
+    match input.0 {
         Supply::Source(source) => {
             Job::run_held(&solver, (&mut limits::Small::new(rules, source)?).into(), work)
         }
