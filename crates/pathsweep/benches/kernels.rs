@@ -71,7 +71,7 @@ impl Bench {
         }
         let (engine, per_cell) = (found.engine(), solved * 1e9 / cells.len() as f64);
         println!(
-            "{name:<44}{engine:<11}{:>9.2}{per_cell:>11.3}{:>11.2}{over_table:>12}",
+            "{name:<40} | {engine:<9} | {:>8.3} | {per_cell:>9.2} | {:>9.2} | {over_table:>10}",
             solved * 1e3,
             solved / reading
         );
@@ -90,7 +90,7 @@ fn main() {
     let integer =
         |name: &str, rules, shape| bench.run(name, rules, shape, None, |rng| rng.i32(1..=100));
     println!(
-        "{:<44}{:<11}{:>9}{:>11}{:>11}{:>12}",
+        "{:<40} | {:<9} | {:>8} | {:>9} | {:>9} | {:>10}",
         "4096 x 4096 unless stated", "engine", "ms", "ns a cell", "over read", "over table"
     );
 

@@ -1,0 +1,54 @@
+"""Peak memory, on inputs far larger than the budget."""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+import pathsweep as ps
+
+from .measure import COMMAND, Table, figure, random_grid, require, usage
+
+ALIGN = """
+import hashlib, sys
+import numpy as np, pathsweep as ps
+x, y = np.random.default_rng(1).standard_normal((2, 43_000)).cumsum(axis=1)
+best = ps.solve(ps.pairwise(x, y), "dtw", memory=sys.argv[1])
+print(best.score, hashlib.sha256(best.path).hexdigest())
+"""
+
+
+def large_files(folder: Path) -> Table:
+    table = [["Rules", "Side", "Input", "Budget", "Peak, MiB", "ns a cell", "Time over ample"]]
+    file = folder / "large.npy"
+    for side in (9487, 30_000):
+        np.save(file, random_grid((side, side), np.uint8))
+        for preset in ("descent", "zigzag", "corner"):
+            solve = [COMMAND, "solve", "--preset", preset, "--path", "--memory"]
+            ample = usage([*solve, "2G", file])
+            for source, budget, used in [
+                ("file", "2G", ample),
+                ("file", "32M", usage([*solve, "32M", file])),
+                ("pipe", "32M", usage([*solve, "32M"], piped=file)),
+            ]:
+                require(used.output == ample.output, f"{preset} from a {source}")
+                figures = [used.peak_kib / 1024, used.seconds * 1e9 / side**2, used.seconds / ample.seconds]
+                table.append([f"`{preset}`", f"{side:,}", source, budget, *map(figure, figures)])
+    return table
+
+
+def small_budgets(folder: Path) -> Table:
+    table = [["Work", "Peak, KiB", "Limit", "Seconds"]]
+    text = folder / "2096.txt"
+    for rows in (100_000, 1_000_000):
+        grid = random_grid((rows, 3), np.uint8) % 10
+        np.savetxt(text, grid, fmt="%d", header=str(rows), comments="")
+        used = usage([COMMAND, "judge", "boj-2096"], piped=text)
+        low, high = ps.solve_both(grid, engine="table")
+        require(used.output == f"{high.score} {low.score}\n", "boj-2096")
+        table.append([f"`judge boj-2096`, {rows:,} rows", f"{used.peak_kib:,}", "3,900", figure(used.seconds)])
+
+    tight, ample = (usage([sys.executable, "-c", ALIGN, budget]) for budget in ("64M", "2G"))
+    require(tight.output == ample.output, "43,000 samples")
+    work = 'Python, `dtw` on two series of 43,000 samples, `memory="64M"`'
+    table.append([work, f"{tight.peak_kib:,}", "131,072", figure(tight.seconds)])
+    return table

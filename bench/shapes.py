@@ -1,0 +1,106 @@
+"""Looking for cliffs: other shapes, layouts, types and sizes, small inputs, and threads."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pathsweep as ps
+
+from .measure import COMMAND, ROOT, SQUARE, Array, Table, figure, race, random_grid, require, run
+
+
+def time_checked(grid: Array, preset: str, **rules: Any) -> float:
+    """The time of a solve whose path is shown to earn the score of a solve in the other order."""
+    solve = partial(ps.solve, grid, preset, threads=1, **rules)
+    best = solve()
+    rows, cols = np.asarray(best.path).T
+    other = np.array(grid, order="C" if np.isfortran(grid) else "F")
+    require(ps.solve(other, preset, path=False, **rules).score == best.score, preset)
+    require(np.cumsum(grid[rows, cols], dtype=np.float64)[-1] == best.score, f"{preset}'s path")
+    return race(solve, seconds=0.5)[0]
+
+
+def layouts() -> Table:
+    grids: dict[str, Callable[[], Array]] = {
+        "4096 x 4096": lambda: random_grid(SQUARE),
+        "4096 x 4093": lambda: random_grid((4096, 4093)),
+        "16,384 x 1024": lambda: random_grid((16384, 1024)),
+        "256 x 65,536": lambda: random_grid((256, 65536)),
+        "12,952 x 12,952, ten times the cells": lambda: random_grid((12952, 12952)),
+        "100,000 x 33": lambda: random_grid((100_000, 33)),
+        "1,000,000 x 3": lambda: random_grid((1_000_000, 3)),
+        "3 x 1,000,000": lambda: random_grid((3, 1_000_000)),
+        "Fortran order": lambda: np.asfortranarray(random_grid(SQUARE)),
+        "`uint8`": lambda: random_grid(SQUARE, np.uint8),
+        "`uint16`": lambda: random_grid(SQUARE, np.uint16),
+    }
+    table = [["Grid, `float64` unless stated", "`descent`, ns a cell", "`corner`"]]
+    for name, make in grids.items():
+        grid = make()
+        times = [time_checked(grid, preset) for preset in ("descent", "corner")]
+        table.append([name, *(figure(seconds * 1e9 / grid.size) for seconds in times)])
+    return table
+
+
+def lazy_costs() -> Table:
+    table = [["`dtw` on `pairwise`", "One thread, ns an open cell", "All cores", "Gain"]]
+    for samples, features, band in [
+        (4096, 1, None),
+        (4096, 12, None),
+        (100_000, 1, 10),
+        (100_000, 1, 100),
+        (100_000, 1, 1000),
+    ]:
+        x, y = random_grid((2, samples, features))
+        costs = ps.pairwise(x, y)
+        one, many = (partial(ps.solve, costs, "dtw", band=band, threads=n) for n in (1, None))
+        rows, cols = np.asarray(one().path).T
+        earned = np.linalg.norm(x[rows] - y[cols], axis=1).sum()
+        require(one().score == many().score and np.isclose(earned, one().score), "pairwise")
+        cells = samples * (samples if band is None else 2 * band + 1)
+        alone, together = race(one, many)
+        name = f"{samples:,} samples of {features}" + (f", band {band}" if band else "")
+        figures = [figure(seconds * 1e9 / cells) for seconds in (alone, together)]
+        table.append([name, *figures, f"{alone / together:.2f}"])
+    return table
+
+
+def odds_and_ends(folder: Path) -> Table:
+    table = [["Work", "pathsweep", "Beside", "Its time", "Ratio"]]
+
+    def add(work: str, peer: str, unit: str, per: float, times: list[float]) -> None:
+        ours, theirs = (f"{figure(seconds * per)} {unit}" for seconds in times)
+        table.append([work, ours, peer, theirs, f"{times[0] / times[1]:.2f}"])
+
+    small = random_grid((16, 16))
+    require(ps.solve(small, "dtw").score == ps.solve(small, "dtw", engine="table").score, "16 x 16")
+    times = race(lambda: [ps.solve(small, "dtw") for _ in range(100)], lambda: [small.max() for _ in range(100)])
+    add("`dtw` on 16 x 16, from Python", "`array.max()`", "µs", 1e4, times)
+
+    sample = folder / "sample.txt"
+    sample.write_text("2 3\n1 5 2\n4 1 3\n")
+    judge = partial(run, COMMAND, "judge", "boj-11048", stdin=sample)
+    require(judge() == "11\n", "the sample")
+    add("`judge` on a small sample", "`/bin/true`", "ms", 1e3, race(judge, partial(run, "/bin/true")))
+
+    grid, text = random_grid((2000, 2000)).round(4), folder / "decimals.csv"
+    np.savetxt(text, grid, fmt="%.4f", delimiter=",")
+    solve = partial(run, COMMAND, "solve", text, "--path")
+    require(float(solve().split()[0]) == ps.solve(grid).score, "decimals")
+    times = race(solve, partial(np.loadtxt, text, delimiter=","))
+    add("`solve` on text with decimals", "`numpy.loadtxt` alone", "ns a cell", 1e9 / grid.size, times)
+
+    stack = random_grid((64, 512, 512), np.float32)
+    many, one = (partial(ps.solve_batch, stack, "dtw", threads=n) for n in (None, 1))
+    require([best.score for best in many()] == [best.score for best in one()], "the batch")
+    add("`solve_batch`, 64 x 512 x 512, all cores", "one thread", "ms", 1e3, race(many, one))
+    return table
+
+
+def kernels() -> Table:
+    """The library's own benchmark."""
+    manifest = ROOT / "crates/pathsweep/Cargo.toml"
+    printed = run("cargo", "bench", "--quiet", "--manifest-path", manifest, "--bench", "kernels")
+    return [[cell.strip() for cell in line.split("|")] for line in printed.splitlines()]
