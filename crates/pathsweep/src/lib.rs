@@ -1,5 +1,7 @@
 //! The exact best path through a grid of numbers, under rules that you state.
 
+#[doc(hidden)]
+pub mod backend;
 mod budget;
 mod check;
 mod course;

@@ -1,5 +1,6 @@
 //! What a sweep hands to an engine.
 
+use super::ahead::Ahead;
 use crate::course::Course;
 use crate::frame::Area;
 use crate::lane::Lane;
@@ -16,6 +17,7 @@ pub(crate) struct Block<'a, T> {
     pub pitch: usize,
     /// Whether the cells have still to be negated. Only vector kernels get such a block.
     pub negate: bool,
+    pub ahead: Ahead,
 }
 
 impl<'a, T> Block<'a, T> {
@@ -39,16 +41,17 @@ pub(crate) struct Pass<'a, T> {
     pub choices: &'a mut [u8],
 }
 
-/// The sizes of the cells that a vector kernel has read, summed lane by lane. The total bounds every
-/// cell, and is not finite if any cell is not.
+/// The squares of the cells that a vector kernel has read, summed lane by lane.
 pub(crate) struct Probe<T>(pub [T; LANES]);
 
 impl<T: Lane> Probe<T> {
     pub fn new() -> Self {
-        Self([T::ZERO; LANES])
+        // Starting from 1 keeps the sums clear of subnormals, which are slow.
+        Self([T::from_number(1.into()); LANES])
     }
 
-    pub fn total(&self) -> f64 {
-        self.0.iter().map(|sum| sum.to_f64()).sum()
+    /// About as large as the largest cell or larger, and not finite if any cell is not.
+    pub fn bound(&self) -> f64 {
+        self.0.iter().map(|sum| sum.to_f64()).sum::<f64>().sqrt()
     }
 }

@@ -10,6 +10,7 @@
 
 use fearless_simd::prelude::*;
 
+use super::ahead::Ahead;
 use super::block::{Pass, Probe};
 use super::skew::{Group, TILE, Tile, read_tile};
 use crate::Move;
@@ -39,7 +40,7 @@ pub(crate) fn choice_bytes(height: usize, width: usize) -> usize {
 }
 
 fn strip_bytes(width: usize) -> usize {
-    (width + STRIP - 1).next_multiple_of(TILE) * STEP_BYTES
+    (width + STRIP - 1) * STEP_BYTES
 }
 
 /// The choices made in a block.
@@ -96,6 +97,9 @@ pub(crate) fn sweep<T: Float>(pass: Pass<T>) -> Probe<T> {
     let advance = advancer::<T>(course.rules.has_tolls(), planeless);
     let (width, strip_bytes) =
         (cols.len(), if choices.is_empty() { 0 } else { strip_bytes(cols.len()) });
+    let walls = [[T::WALL; LANES]; 2];
+    let mut strip =
+        Strip { tile: [walls; TILE], scores: walls, diagonals: walls, tolls, ahead: block.ahead };
     let mut probe = Probe::new();
 
     for (index, top) in (0..height).step_by(STRIP).enumerate() {
@@ -103,27 +107,29 @@ pub(crate) fn sweep<T: Float>(pass: Pass<T>) -> Probe<T> {
         let first = front.margin + cols.start;
         let (newest, older) = front.ring.split();
         let (above, below) = (&older.line(1, first - 1)[..=width], &mut newest[first..][..width]);
-        let mut choices =
-            choices[index * strip_bytes..][..strip_bytes].as_chunks_mut().0.iter_mut();
+        let choices = choices[index * strip_bytes..][..strip_bytes].as_chunks_mut().0;
         let groups =
             [0, 1].map(|parity| Group::new(&block, top, 1, |lane| 2 * (LANES - 1 - lane) + parity));
         let last = (height - top).min(STRIP) - 1;
-        let walls = [[T::WALL; LANES]; 2];
-        let mut strip = Strip { tile: [walls; TILE], scores: walls, diagonals: walls, tolls };
+        (strip.scores, strip.diagonals, strip.ahead) =
+            (walls, walls, block.ahead.after(top * width));
         strip.diagonals[0][LANES - 1] = above[0];
 
         for step in (0..width + last).step_by(TILE) {
-            read_tile(backend, &block, &groups, step, &mut strip.tile, &mut probe);
-            let rest = above.get(step + 1..).unwrap_or_default();
-            let padded =
-                || std::array::from_fn(|offset| rest.get(offset).copied().unwrap_or(T::WALL));
+            let count = TILE.min(width + last - step);
+            read_tile(backend, &block, &groups, step..step + count, &mut strip.tile, &mut probe);
+            let (rest, mut padded) = (above.get(step + 1..).unwrap_or_default(), [T::WALL; TILE]);
+            let above = rest.get(..count).unwrap_or_else(|| {
+                padded[..rest.len()].copy_from_slice(rest);
+                &padded[..count]
+            });
             advance(
                 backend,
                 &mut strip,
-                &rest.first_chunk().copied().unwrap_or_else(padded),
-                choices.next().unwrap_or(&mut [0; _]),
+                above,
+                choices.get_mut(step..).filter(|_| strip_bytes > 0).unwrap_or(&mut [[0; _]; TILE]),
             );
-            let steps = &strip.tile[last.saturating_sub(step)..];
+            let steps = &strip.tile[last.saturating_sub(step)..count];
             for (place, scores) in below[step.saturating_sub(last)..].iter_mut().zip(steps) {
                 *place = scores[last % 2][LANES - 1 - last / 2];
             }
@@ -143,10 +149,11 @@ struct Strip<T: Float> {
     diagonals: [[T; LANES]; 2],
     /// In the order of [`MOVES`].
     tolls: [Toll<T>; 3],
+    ahead: Ahead,
 }
 
-/// Takes a strip through its tile, given the scores above its first row, and writes the choices.
-type Advance<T> = fn(Backend, &mut Strip<T>, &[T; TILE], &mut [u8; TILE * STEP_BYTES]);
+/// Takes a strip through as many steps as there are scores `above` its first row, and writes the choices.
+type Advance<T> = fn(Backend, &mut Strip<T>, &[T], &mut [[u8; STEP_BYTES]]);
 
 /// In place of the number of the move that has no plane: no choices are kept at all.
 const SCORE_ONLY: usize = 3;
@@ -167,20 +174,23 @@ fn advancer<T: Float>(has_tolls: bool, planeless: Option<usize>) -> Advance<T> {
 fn advance<T: Float, const TOLLS: bool, const PLANELESS: usize>(
     backend: Backend,
     strip: &mut Strip<T>,
-    above: &[T; TILE],
-    choices: &mut [u8; TILE * STEP_BYTES],
+    above: &[T],
+    choices: &mut [[u8; STEP_BYTES]],
 ) {
     vectorize!(backend, simd => {
         let (mut even, mut odd) = (load(simd, &strip.scores[0]), load(simd, &strip.scores[1]));
         let mut diagonals = [load(simd, &strip.diagonals[0]), load(simd, &strip.diagonals[1])];
-        let (tolls, choices) = (strip.tolls, choices.as_chunks_mut::<STEP_BYTES>().0);
+        let (tolls, mut ahead) = (strip.tolls, strip.ahead);
         for ((cells, &above), planes) in strip.tile.iter_mut().zip(above).zip(choices) {
+            ahead.fetch(simd);
+            ahead.fetch(simd);
             let ups = [odd.slide::<1>(above), even];
             let (even_ways, odd_ways) = ([diagonals[0], even, ups[0]], [diagonals[1], odd, ups[1]]);
             even = best_of::<_, T, TOLLS, PLANELESS>(even_ways, load(simd, &cells[0]), &tolls, &mut planes[..2]);
             odd = best_of::<_, T, TOLLS, PLANELESS>(odd_ways, load(simd, &cells[1]), &tolls, &mut planes[2..]);
             (*cells, diagonals) = ([even.to_array(), odd.to_array()], ups);
         }
+        strip.ahead = ahead;
         strip.scores = [even.to_array(), odd.to_array()];
         strip.diagonals = [diagonals[0].to_array(), diagonals[1].to_array()];
     });

@@ -27,7 +27,7 @@ pub(super) fn quiet_rows<T: Float>(pass: &Pass<T>, row: usize) -> Range<usize> {
     row..end - (end - row) % 2
 }
 
-/// Settles `rows`, writing `row_bytes` of choices for each, and adds to the sizes in `probe`.
+/// Settles `rows`, writing `row_bytes` of choices for each, and adds to the squares in `probe`.
 #[inline(never)]
 pub(super) fn sweep<T: Float>(
     pass: &mut Pass<T>,
@@ -49,11 +49,11 @@ pub(super) fn sweep<T: Float>(
 
     vectorize!(*backend, simd => {
         let (zeros, walls) = (T::Vector::splat(simd, T::ZERO), T::Vector::splat(simd, T::WALL));
-        let (is_cell, mut sizes) = (within::<_, T>(simd, 0, block.area.cols.len()), load(simd, probe));
+        let (is_cell, mut squares) = (within::<_, T>(simd, 0, block.area.cols.len()), load(simd, probe));
         for row in rows {
             let index = row - block.area.rows.start;
             let cells = load_or_zero(simd, block.row(index), 0) * sign;
-            sizes += is_cell.select(cells.abs(), zeros);
+            squares += is_cell.select(cells * cells, zeros);
             let cells = is_cell.select(cells, walls);
             let mut choices = &mut choices[index * row_bytes..][..row_bytes];
             for (to, ways) in &states {
@@ -67,6 +67,6 @@ pub(super) fn sweep<T: Float>(
             }
             std::mem::swap(&mut above, &mut below);
         }
-        *probe = sizes.to_array();
+        *probe = squares.to_array();
     });
 }

@@ -8,6 +8,7 @@
 
 use fearless_simd::prelude::*;
 
+use super::ahead::Ahead;
 use super::block::Probe;
 use crate::lane::Toll;
 use crate::simd::{Backend, Float, LANES, load, load_or_zero, vectorize, within};
@@ -25,6 +26,7 @@ pub(super) struct Line<'a, T> {
     pub width: usize,
     pub cells: &'a [T],
     pub negate: bool,
+    pub ahead: Ahead,
     pub has_tolls: bool,
     pub scores: &'a mut [T],
     /// For each vector, a byte for each bit of the number of the way in that won. May be empty.
@@ -71,13 +73,13 @@ fn settle<'a, S: Simd, T: Float, const TOLLS: bool, const CHOICES: bool>(
     let planes = if CHOICES { planes(count) } else { 0 };
     let sign = T::from(1_u8).negate_if(line.negate);
     let (zeros, walls) = (T::Vector::splat(simd, T::ZERO), T::Vector::splat(simd, T::WALL));
-    let mut sizes = load(simd, &line.probe.0);
+    let mut squares = load(simd, &line.probe.0);
 
     if line.width > whole * LANES {
         let first = whole * LANES;
         let cells = load_or_zero(simd, line.cells, first as isize) * sign;
         let is_cell = within::<S, T>(simd, first as isize, line.width);
-        sizes += is_cell.select(cells.abs(), zeros);
+        squares += is_cell.select(cells * cells, zeros);
         let way = |way: usize| (&sources[way].scores.as_chunks().0[whole], sources[way].toll);
         let choices = &mut line.choices[whole * planes..][..planes];
         best_of(simd, count, way, is_cell.select(cells, walls), TOLLS, choices)
@@ -90,15 +92,16 @@ fn settle<'a, S: Simd, T: Float, const TOLLS: bool, const CHOICES: bool>(
     }
     let (cells, scores) =
         (&line.cells.as_chunks().0[..whole], &mut line.scores.as_chunks_mut().0[..whole]);
-    let mut choices = &mut line.choices[..];
+    let (mut choices, mut ahead) = (&mut line.choices[..], line.ahead);
     for index in 0..whole {
+        ahead.fetch(simd);
         let cells = load(simd, &cells[index]) * sign;
-        sizes += cells.abs();
+        squares += cells * cells;
         let way = |way: usize| (&sources[way].scores.as_chunks().0[index], sources[way].toll);
         let choices = choices.split_off_mut(..planes).expect("there are choices for every vector");
         scores[index] = best_of(simd, count, way, cells, TOLLS, choices).to_array();
     }
-    line.probe.0 = sizes.to_array();
+    line.probe.0 = squares.to_array();
 }
 
 /// The best scores into eight `cells`, by `count` ways in. `way` gives the scores that each comes

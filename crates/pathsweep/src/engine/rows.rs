@@ -63,6 +63,7 @@ fn settle_row<T: Float>(
             width: cols.len(),
             cells: block.row(index),
             negate: block.negate,
+            ahead: block.ahead.after(index * cols.len()),
             has_tolls,
             scores: &mut newest[state * pitch + first..],
             choices: choices

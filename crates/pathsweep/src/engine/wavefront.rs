@@ -58,7 +58,8 @@ pub(crate) fn sweep<T: Float>(pass: Pass<T>) -> Probe<T> {
     let mut last_rows = vec![T::WALL; kept * states.len() * width];
     let mut probe = Probe::new();
 
-    for step in -(lead_in as isize)..(width + lag * (height - 1)) as isize {
+    let steps = width + lag * (height - 1);
+    for step in -(lead_in as isize)..steps as isize {
         ring.turn();
         let (newest, older) = ring.split();
         for (state, line) in newest.chunks_exact_mut(pitch).enumerate() {
@@ -70,7 +71,14 @@ pub(crate) fn sweep<T: Float>(pass: Pass<T>) -> Probe<T> {
         }
         let Ok(step) = usize::try_from(step) else { continue };
         if step % TILE == 0 {
-            read_tile(backend, &block, &groups, step, &mut tile, &mut probe);
+            read_tile(
+                backend,
+                &block,
+                &groups,
+                step..steps.min(step + TILE),
+                &mut tile,
+                &mut probe,
+            );
         }
         let cells = tile[step % TILE].as_flattened();
         let mut choices = &mut choices[step * step_bytes..][..step_bytes];
@@ -91,6 +99,7 @@ pub(crate) fn sweep<T: Float>(pass: Pass<T>) -> Probe<T> {
                 width: lanes,
                 cells,
                 negate: false,
+                ahead: block.ahead.after(step * height),
                 has_tolls,
                 scores: &mut newest[state * pitch + first_lane..],
                 choices: choices.split_off_mut(..vectors * planes(ways.len())).unwrap_or_default(),

@@ -3,7 +3,7 @@
 use super::front::{Front, Snapshot};
 use super::marks::Marks;
 use crate::course::Course;
-use crate::engine::{Block, Pass, Probe, corner, jumps, rows, scan, wavefront};
+use crate::engine::{Ahead, Block, Pass, Probe, corner, jumps, rows, scan, wavefront};
 use crate::frame::Area;
 use crate::grid::{Cells, stage};
 use crate::lane::Lane;
@@ -14,6 +14,9 @@ use crate::{Goal, Grid, Result};
 
 /// Room either side of the staged cells, so that vectors can be loaded across their edges.
 const SLACK: usize = 2 * LANES;
+
+/// How far ahead `rows` fetches cells that it reads in place.
+const LEAD_CELLS: usize = 4096;
 
 /// The scores of a sweep, in whichever type it has come to need.
 pub(crate) enum Lanes {
@@ -179,7 +182,14 @@ impl<T: Swept> Scores<T> {
         if matches!(kernel, Kernel::Corner | Kernel::Wavefront) {
             self.front.save(&mut self.before);
         }
-        let block = Block { area: area.clone(), cells: &staged, origin, pitch, negate: false };
+        let block = Block {
+            area: area.clone(),
+            cells: &staged,
+            origin,
+            pitch,
+            negate: false,
+            ahead: Ahead::of(cells, cells.rows * cells.cols),
+        };
         self.run(context, kernel, block.clone(), true)?;
         self.find_last_row_reached(context, kernel, block)?;
         self.staged = staged;
@@ -206,12 +216,17 @@ impl<T: Swept> Scores<T> {
         }
         let (origin, pitch, negate) =
             (grid.layout.origin, grid.layout.row_stride as usize, context.goal == Goal::Max);
-        let tally = context.marks.tally;
-        self.front.save(&mut self.before);
+        let lead = match kernel {
+            Kernel::Corner => corner::STRIP * grid.cols,
+            Kernel::Wavefront => grid.rows * grid.cols,
+            _ => LEAD_CELLS,
+        };
+        let (ahead, tally) = (Ahead::of(grid, lead), context.marks.tally);
+                self.front.save(&mut self.before);
         let total = self.run(
             context,
             kernel,
-            Block { area: area.clone(), cells, origin, pitch, negate },
+            Block { area: area.clone(), cells, origin, pitch, negate, ahead },
             true,
         )?;
         let largest = context.largest.max(total);
@@ -230,7 +245,7 @@ impl<T: Swept> Scores<T> {
         Ok(false)
     }
 
-    /// Gives the total of a vector kernel's [`Probe`].
+    /// Gives the bound from a vector kernel's [`Probe`].
     fn run(
         &mut self,
         context: &mut Context,
@@ -258,7 +273,7 @@ impl<T: Swept> Scores<T> {
         match (kernel, T::VECTOR) {
             (Kernel::Jumps, _) => jumps::sweep(pass).map(|()| 0.0),
             (Kernel::Scan, _) | (_, None) => scan::sweep(pass).map(|()| 0.0),
-            (_, Some(run)) => Ok(run(kernel, pass).total()),
+            (_, Some(run)) => Ok(run(kernel, pass).bound()),
         }
     }
 

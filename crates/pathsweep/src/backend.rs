@@ -1,0 +1,82 @@
+//! The instruction sets that kernels are compiled for, and the choice among them at run time.
+//!
+//! Internal: it is public only for the readers in `pathsweep-io`.
+#![allow(missing_docs)]
+
+use std::sync::LazyLock;
+
+use fearless_simd::{Fallback, Level};
+
+
+/// An instruction set that this CPU has.
+#[derive(Clone, Copy, Debug)]
+pub enum Backend {
+    #[cfg(target_arch = "x86_64")]
+    Avx2(fearless_simd::x86::Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Sse2(fearless_simd::x86::Sse2),
+    #[cfg(target_arch = "aarch64")]
+    Neon(fearless_simd::aarch64::Neon),
+    Portable(Fallback),
+}
+
+impl Backend {
+    /// Every back end that this CPU has, the fastest first.
+    pub fn all() -> impl Iterator<Item = Self> {
+        [
+            #[cfg(target_arch = "x86_64")]
+            Level::new().as_avx2().map(Self::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            Level::new().as_sse2().map(Self::Sse2),
+            #[cfg(target_arch = "aarch64")]
+            Level::new().as_neon().map(Self::Neon),
+            Some(Self::Portable(Fallback::new())),
+        ]
+        .into_iter()
+        .flatten()
+    }
+
+    /// The fastest back end, or the portable one under `PATHSWEEP_SIMD=off`.
+    pub fn chosen() -> Self {
+        static CHOSEN: LazyLock<Backend> = LazyLock::new(|| {
+            let allowed = std::env::var_os("PATHSWEEP_SIMD").is_none_or(|value| value != "off");
+            Backend::all().next().filter(|_| allowed).unwrap_or(Backend::Portable(Fallback::new()))
+        });
+        *CHOSEN
+    }
+}
+
+/// Compiles `$body` once for each back end, with `$simd` as its token, and runs the one for
+/// `$backend`. Only code that is inlined into `$body` gets the instructions. The larger helpers are
+/// inlined only when optimising, which keeps debug builds quick to compile.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! vectorize {
+    ($backend:expr, $simd:ident => $body:expr) => {
+        match $backend {
+            #[cfg(target_arch = "x86_64")]
+            $crate::backend::Backend::Avx2($simd) => $crate::vectorize!(@with $simd, $body),
+            #[cfg(target_arch = "x86_64")]
+            $crate::backend::Backend::Sse2($simd) => $crate::vectorize!(@with $simd, $body),
+            #[cfg(target_arch = "aarch64")]
+            $crate::backend::Backend::Neon($simd) => $crate::vectorize!(@with $simd, $body),
+            $crate::backend::Backend::Portable($simd) => $crate::vectorize!(@with $simd, $body),
+        }
+    };
+    (@with $simd:ident, $body:expr) => {
+        fearless_simd::Simd::vectorize($simd, #[inline(always)] || $body)
+    };
+}
+
+/// Runs plain loops, which the compiler may vectorise with the widest instructions of `$backend`.
+macro_rules! autovectorize {
+    ($backend:expr, $body:expr) => {
+        match $backend {
+            #[cfg(target_arch = "x86_64")]
+            $crate::backend::Backend::Avx2(simd) => $crate::vectorize!(@with simd, $body),
+            _ => $body,
+        }
+    };
+}
+pub(crate) use autovectorize;
+
