@@ -7,7 +7,6 @@ use std::sync::LazyLock;
 
 use fearless_simd::{Fallback, Level};
 
-
 /// An instruction set that this CPU has.
 #[derive(Clone, Copy, Debug)]
 pub enum Backend {
@@ -79,4 +78,3 @@ macro_rules! autovectorize {
     };
 }
 pub(crate) use autovectorize;
-

@@ -1,4 +1,22 @@
 //! The exact best path through a grid of numbers, under rules that you state.
+//!
+//! State the [`Rules`], hand a [`Solver`] a grid, and read the [`Solution`]:
+//!
+//! ```
+//! use pathsweep::{Grid, Number, Preset, Rules, Solver};
+//!
+//! let costs = [[1, 9, 9], [2, 8, 1], [9, 1, 1]];
+//! let rules = Rules::from(Preset::Corner);
+//! let solution = Solver::new(&rules).solve(Grid::from_rows(&costs))?;
+//! assert_eq!(solution.best().score(), Number::Int(5));
+//! assert_eq!(solution.best().path(), Some(&[(0, 0), (1, 0), (2, 1), (2, 2)][..]));
+//! # Ok::<(), pathsweep::Error>(())
+//! ```
+//!
+//! The cells may be a borrowed [`Grid`] of any strides, [`Pairwise`] distances that are never
+//! stored, or a [`RowSource`], such as [`Rows`] from an iterator or a file from `pathsweep-io`.
+//!
+//! Integer cells give exact scores. Floats are summed in path order, and an infinity is a wall.
 
 #[doc(hidden)]
 pub mod backend;
@@ -41,3 +59,7 @@ pub use rules::{Blocked, Goal, Limit, Move, Place, Preset, Rules, RulesBuilder};
 pub use scores::{ScoreTable, Scores};
 pub use solution::{Best, Solution, Verdict};
 pub use solver::Solver;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;

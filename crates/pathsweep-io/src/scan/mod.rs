@@ -10,7 +10,6 @@
 //! The scanner never reports an error. It stops short of anything unusual, and its caller's plain
 //! code, which can read everything, takes over for a field or two.
 
-mod backend;
 mod decimals;
 mod edges;
 mod integers;
@@ -18,10 +17,10 @@ pub(crate) mod number;
 
 use std::ops::Range;
 
-pub(crate) use backend::Backend;
-use backend::vectorize;
 use edges::Edges;
 use integers::Words;
+pub(crate) use pathsweep::backend::Backend;
+use pathsweep::vectorize;
 
 /// The most bytes in a stretch.
 pub(crate) const REACH: usize = 4096;

@@ -222,7 +222,7 @@ impl<T: Swept> Scores<T> {
             _ => LEAD_CELLS,
         };
         let (ahead, tally) = (Ahead::of(grid, lead), context.marks.tally);
-                self.front.save(&mut self.before);
+        self.front.save(&mut self.before);
         let total = self.run(
             context,
             kernel,
