@@ -11,20 +11,20 @@ SECTIONS {
     *(.text.*clap_builder*_error* .text.*did_you_mean* .text.*Usage*write_* .text.*_bin_names*)
     *(.text.*Ranged?64ValueParser* .text.*EnumValueParser* .text.*inline_table*)
     *(.text.*pathsweep_view* .text.*pathsweep*explain*)
+    *(.text.*backend5older* .text.*5relax6settle* .text.*Job5board*)
     *(.text.*RuleArgs* .text.*pathsweep_judge*json* .text.*keys6bounds* .text.*join_generic_copy*)
   }
-}
-INSERT AFTER .text;
 
-/* The tables for unwinding are read only in a panic. */
-SECTIONS {
-  .gcc_except_table : { *(.gcc_except_table .gcc_except_table.*) }
+  /* Also read only in a panic. The index must lie on one side of all the code. */
   .eh_frame_hdr : { *(.eh_frame_hdr) }
   .eh_frame : { KEEP(*(.eh_frame)) }
 }
-INSERT AFTER .fini;
+INSERT AFTER .text;
 
 SECTIONS {
+  .init : { KEEP(*(SORT_NONE(.init))) }
+  .fini : { KEEP(*(SORT_NONE(.fini))) }
+  .plt : { *(.plt) }
   .text.hot : {
     /* Start-up, and the standard library's small parts. */
     *(.text .text.main .text.*pathsweep4main* .text.*__rust_* .text.*std_detect* .text.*xgetbv*)
@@ -38,11 +38,15 @@ SECTIONS {
     *(.text.*RF$T*Display* .text.*FnOnce9call_once17* .text.*from_iter*)
     *(.text.*GenericShunt* .text.*adapters..map..* .text.*FlattenCompat* .text.*4core4iter6traits*)
     *(.text.*btree*insert_entry* .text.*btree*split* .text.*btree*dying_next* .text.*BTreeMap*Drop*)
+    *(.text.*btree*Handle* .text.*btree6search* .text.*BTreeMap*entry* .text.*5alloc3vec* .text.*5alloc5boxed*)
+    *(.text.*5alloc6borrow* .text.*alloc..sync* .text.*alloc..vec..Vec*Clone* .text.*spec_extend* .text.*into_iter*Drop*)
+    *(.text.*drop_in_place*Vec*OsString* .text.*serde_spanned* .text.*slice_contains* .text.*8call_mut*)
+    *(.text.*flatten..Flatten* .text.*4core3fmtRe*Display*)
 
     /* The command line and the problem file. */
     *(.text.*clap_builder*parser* .text.*clap_builder*builder*arg* .text.*clap_builder*7command*)
     *(.text.*clap_builder*usage* .text.*clap_builder*util* .text.*clap_builder*keymap*)
-    *(.text.*drop_in_place*clap_builder* .text.*clap_lex* .text.*toml*)
+    *(.text.*drop_in_place*clap_builder* .text.*clap_builder7builder3ext* .text.*os_str* .text.*clap_lex* .text.*toml*)
     *(.text.*pathsweep_cli*Cli* .text.*pathsweep_cli*Command* .text.*pathsweep_cli*judge*)
     *(.text.*pathsweep_cli*output* .text.*options5named* .text.*options5stdin* .text.*open_bytes*)
     *(.text.*pathsweep_judge*case* .text.*pathsweep_judge*catalogue* .text.*pathsweep_judge*document*)
@@ -56,7 +60,12 @@ SECTIONS {
 
     /* The sweep. Only one instance of each part runs, but its name does not say which. */
     *(.text.*9pathsweep5sweep* .text.*pathsweep..sweep*)
-    *(.text.*vectorize* .text.*5stage5stage* .text.*5relax8dispatch*)
+    *(.text.*vectorize* .text.*5stage5stage* .text.*5relax8dispatch* .text.*convert_run*)
+    *(.text.*6engine5ahead* .text.*6engine4rows* .text.*6engine6narrow* .text.*9pathsweep4simd* .text.*pathsweep*backend*)
   }
+
+  /* Read only in a panic. Placed here, it ends the mapping that holds the code above, which caps
+     what one page fault can bring in: some kernels map a whole folio of the page cache at once. */
+  .gcc_except_table : { *(.gcc_except_table .gcc_except_table.*) }
 }
 INSERT BEFORE .text;

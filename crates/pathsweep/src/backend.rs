@@ -45,6 +45,12 @@ impl Backend {
     }
 }
 
+/// Keeps the code for older CPUs apart, so that newer ones never page it in.
+#[inline(never)]
+pub fn older<R>(work: impl FnOnce() -> R) -> R {
+    work()
+}
+
 /// Compiles `$body` once for each back end, with `$simd` as its token, and runs the one for
 /// `$backend`. Only code that is inlined into `$body` gets the instructions. The larger helpers are
 /// inlined only when optimising, which keeps debug builds quick to compile.
@@ -56,10 +62,10 @@ macro_rules! vectorize {
             #[cfg(target_arch = "x86_64")]
             $crate::backend::Backend::Avx2($simd) => $crate::vectorize!(@with $simd, $body),
             #[cfg(target_arch = "x86_64")]
-            $crate::backend::Backend::Sse2($simd) => $crate::vectorize!(@with $simd, $body),
+            $crate::backend::Backend::Sse2($simd) => $crate::backend::older(|| $crate::vectorize!(@with $simd, $body)),
             #[cfg(target_arch = "aarch64")]
             $crate::backend::Backend::Neon($simd) => $crate::vectorize!(@with $simd, $body),
-            $crate::backend::Backend::Portable($simd) => $crate::vectorize!(@with $simd, $body),
+            $crate::backend::Backend::Portable($simd) => $crate::backend::older(|| $crate::vectorize!(@with $simd, $body)),
         }
     };
     (@with $simd:ident, $body:expr) => {
@@ -73,7 +79,7 @@ macro_rules! autovectorize {
         match $backend {
             #[cfg(target_arch = "x86_64")]
             $crate::backend::Backend::Avx2(simd) => $crate::vectorize!(@with simd, $body),
-            _ => $body,
+            _ => $crate::backend::older(|| $body),
         }
     };
 }

@@ -35,20 +35,24 @@ fn format_size(bytes: u128) -> String {
     let fits = |shift: u32| bytes >= 10 << shift || (bytes > 0 && bytes.is_multiple_of(1 << shift));
     match UNITS.into_iter().find(|&(_, shift)| fits(shift)) {
         Some((unit, shift)) => format!("{}{unit}", bytes.div_ceil(1 << shift)),
-        None => bytes.to_string(),
+        None => format!("{bytes}B"),
     }
 }
 
 /// Refuses `work` if it needs more than `budget`, naming the size that would do.
 pub(crate) fn afford(work: &str, needed: u128, budget: usize) -> Result<()> {
-    if needed <= budget as u128 {
+    // Asking for memory that is never touched is cheap, and fails if the machine could never give it.
+    let is_there =
+        || std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(needed as usize).is_ok();
+    if needed <= budget as u128 && (needed < 1 << 30 || is_there()) {
         return Ok(());
     }
-    let (needed, budget) = (format_size(needed), format_size(budget as u128));
-    let message = format!(
-        "{work} needs {needed} of memory, but the budget is {budget}; raise it (`--memory {needed}`)"
-    );
-    Err(Error::new(ErrorKind::Memory, message))
+    let (size, limit) = (format_size(needed), format_size(budget as u128));
+    let obstacle = match needed <= budget as u128 {
+        true => "more than this machine has; use a smaller grid".to_owned(),
+        false => format!("but the budget is {limit}; raise it (`--memory {size}`)"),
+    };
+    Err(Error::new(ErrorKind::Memory, format!("{work} needs {size} of memory, {obstacle}")))
 }
 
 #[cfg(test)]

@@ -58,7 +58,7 @@ impl<'a> Course<'a> {
         let (line, across) = self.frame.swap(("row", "column"));
         if self.rows != UNKNOWN_HEIGHT && bounds.len() != self.rows {
             return Err(Error::rules(format!(
-                "`bounds` lists {} {line}s, but the grid has {}; give one pair for each {line}",
+                "`bounds` needs one pair for each {line}, {1} in all, but has {0}; add or drop pairs",
                 bounds.len(),
                 self.rows
             )));
@@ -112,6 +112,20 @@ impl<'a> Course<'a> {
         }
         let first = first.min(end);
         if self.frame.mirrored { self.cols - end..self.cols - first } else { first..end }
+    }
+
+    /// The most columns that any row has open, or a little more.
+    pub fn widest_span(&self) -> usize {
+        let band = self.rules.band.map(|radius| {
+            radius.saturating_mul(2).saturating_add(self.rows.abs_diff(self.cols) + 1)
+        });
+        let bounds = self
+            .rules
+            .bounds
+            .iter()
+            .flat_map(|rows| rows.iter().map(|(first, last)| last - first + 1))
+            .max();
+        band.into_iter().chain(bounds).fold(self.cols, usize::min)
     }
 
     /// Where `step` leads from a cell, if that is on the grid.

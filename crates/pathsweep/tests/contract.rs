@@ -223,6 +223,12 @@ fn no_path_names_its_cause() {
         score(Rules::builder().moves([Move::DOWN_RIGHT]).closed(true), &[[1; 3]; 2]),
         &["closed"],
     );
+    let by_columns = Grid::strided(&[1.0, INF, 1.0, 1.0, INF, 1.0], (3, 2), (1, 3)).unwrap();
+    assert_fails(
+        Solver::new(&Preset::Corner.into()).solve(by_columns),
+        ErrorKind::NoPath,
+        &["row 1 cannot"],
+    );
     let mut rows = [[1.0; 12]; 12];
     rows[5][..8].fill(INF);
     no_path(
@@ -293,6 +299,12 @@ fn verify_names_the_first_illegal_step_and_its_rule() {
 fn work_that_cannot_finish_is_refused_up_front() {
     let endless = Grid::strided(&[1_u8], (60_000, 60_000), (0, 0)).unwrap();
     assert_fails(Solver::new(&Preset::Maze.into()).solve(endless), ErrorKind::Memory, &["64G"]);
+    let vast = Grid::strided(&[1_u8], (1, 1 << 55), (0, 0)).unwrap();
+    assert_fails(
+        Solver::new(&Rules::default()).memory(usize::MAX).solve(vast),
+        ErrorKind::Memory,
+        &["this machine"],
+    );
     let (tall, rules) = (Grid::from_rows(&[[1; 3]; 60]), Rules::default());
     assert_fails(
         Solver::new(&rules).engine(Engine::Exhaustive).solve(tall),
@@ -316,5 +328,16 @@ fn series_that_have_no_distance_are_refused() {
         Pairwise::new(series(&[1.0; 2]), series(&[0.0, 1.0]), Metric::Cosine),
         ErrorKind::Input,
         &["sample 0 of y"],
+    );
+}
+
+#[test]
+fn a_band_needs_memory_for_little_more_than_two_rows() {
+    let grid = Grid::strided(&[1_u8], (50_000, 50_000), (0, 0)).unwrap();
+    let rules = preset(Preset::Corner).band(2).build().unwrap();
+    let found = Solver::new(&rules).memory(1 << 20).solve(grid).unwrap();
+    assert_eq!(
+        (found.best().score(), found.best().path().unwrap().len()),
+        (Number::Int(50_000), 50_000)
     );
 }

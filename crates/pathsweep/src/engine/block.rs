@@ -15,7 +15,9 @@ pub(crate) struct Block<'a, T> {
     pub cells: &'a [T],
     pub origin: usize,
     pub pitch: usize,
-    /// Whether the cells have still to be negated. Only vector kernels get such a block.
+    /// Whether the cells are the caller's own, unchecked. Only vector kernels get such a block.
+    pub is_raw: bool,
+    /// Whether they have still to be negated.
     pub negate: bool,
     pub ahead: Ahead,
 }

@@ -13,10 +13,10 @@ use fearless_simd::prelude::*;
 use super::ahead::Ahead;
 use super::block::{Pass, Probe};
 use super::skew::{Group, TILE, Tile, read_tile};
-use crate::Move;
 use crate::course::Course;
 use crate::lane::Toll;
 use crate::simd::{Backend, Float, LANES, load, vectorize};
+use crate::{Move, Rules};
 
 /// The rows of a strip.
 pub(crate) const STRIP: usize = 2 * LANES;
@@ -26,13 +26,21 @@ const STEP_BYTES: usize = 4;
 
 const MOVES: [Move; 3] = [Move::DOWN_RIGHT, Move::RIGHT, Move::DOWN];
 
-/// Whether this kernel serves `course`, wherever no path starts, and only the last row ends any.
-pub(crate) fn serves(course: &Course) -> bool {
-    let rules = course.rules;
+/// Whether this kernel serves `rules`, whose moves in the sweep's frame are `moves`. It takes only
+/// blocks where no path starts, and none ends but in the last row.
+pub(crate) fn serves(rules: &Rules, mut moves: impl Iterator<Item = Move>) -> bool {
     rules.states.len() == 1
-        && course.moves.iter().all(|step| MOVES.contains(step))
-        && MOVES[1..].iter().all(|step| course.moves.contains(step))
+        && rules.moves.len() > 1
+        && moves.all(|step| MOVES.contains(&step))
         && rules.moves.iter().all(|rule| rule.weight.to_f64() >= f32::MIN_POSITIVE.into())
+}
+
+/// Which of [`MOVES`] needs no plane of choices: one that is not a move at all, or else the last.
+fn planeless(course: &Course) -> usize {
+    let listed = |index: usize| {
+        course.moves.iter().position(|&step| step == MOVES[index]).unwrap_or(usize::MAX)
+    };
+    (0..MOVES.len()).max_by_key(|&index| listed(index)).expect("there are moves")
 }
 
 pub(crate) fn choice_bytes(height: usize, width: usize) -> usize {
@@ -45,7 +53,7 @@ fn strip_bytes(width: usize) -> usize {
 
 /// The choices made in a block.
 ///
-/// The two planes tell, for the two of [`MOVES`] other than the last listed, whether that move gives
+/// The two planes tell, for the two of [`MOVES`] other than the [`planeless`] one, whether that move gives
 /// the best score.
 pub(crate) struct Choices<'a> {
     bytes: &'a [u8],
@@ -56,9 +64,10 @@ pub(crate) struct Choices<'a> {
 
 impl<'a> Choices<'a> {
     pub fn new(course: &Course, bytes: &'a [u8], width: usize) -> Self {
-        let (last, others) = course.moves.split_last().expect("there are moves");
+        let (others, planeless) =
+            (&course.moves[..course.moves.len() - 1], MOVES[planeless(course)]);
         let plane = |step: &Move| {
-            MOVES.iter().filter(|&other| other != last).position(|other| other == step)
+            MOVES.iter().filter(|&&other| other != planeless).position(|other| other == step)
         };
         let first_best = |bits: usize| {
             others.iter().position(|step| plane(step).is_some_and(|plane| bits >> plane & 1 == 1))
@@ -82,19 +91,13 @@ impl<'a> Choices<'a> {
     }
 }
 
+#[inline(never)]
 pub(crate) fn sweep<T: Float>(pass: Pass<T>) -> Probe<T> {
     let Pass { course, backend, block, front, marks, choices, .. } = pass;
     let (cols, height) = (block.area.cols.clone(), block.area.rows.len());
-    // A missing diagonal is one with an endless penalty.
-    let toll =
-        |step| course.moves.iter().position(|&listed| listed == step).map(|by| course.toll(by));
-    let tolls =
-        MOVES.map(|step| toll(step).unwrap_or(Toll { weight: T::from(1_u8), penalty: T::WALL }));
-    let planeless = MOVES
-        .iter()
-        .position(|step| Some(step) == course.moves.last())
-        .filter(|_| !choices.is_empty());
-    let advance = advancer::<T>(course.rules.has_tolls(), planeless);
+    let by = |step| course.moves.iter().position(|&listed| listed == step);
+    let tolls = MOVES.map(|step| course.toll(by(step).unwrap_or_default()));
+    let advance = advancer::<T>(course, !choices.is_empty());
     let (width, strip_bytes) =
         (cols.len(), if choices.is_empty() { 0 } else { strip_bytes(cols.len()) });
     let walls = [[T::WALL; LANES]; 2];
@@ -158,20 +161,25 @@ type Advance<T> = fn(Backend, &mut Strip<T>, &[T], &mut [[u8; STEP_BYTES]]);
 /// In place of the number of the move that has no plane: no choices are kept at all.
 const SCORE_ONLY: usize = 3;
 
-fn advancer<T: Float>(has_tolls: bool, planeless: Option<usize>) -> Advance<T> {
-    fn each<T: Float, const TOLLS: bool>() -> [Advance<T>; 4] {
-        [
-            advance::<T, TOLLS, 0>,
-            advance::<T, TOLLS, 1>,
-            advance::<T, TOLLS, 2>,
-            advance::<T, TOLLS, SCORE_ONLY>,
-        ]
+fn advancer<T: Float>(course: &Course, with_choices: bool) -> Advance<T> {
+    fn pick<T: Float, const TOLLS: bool>(course: &Course, with_choices: bool) -> Advance<T> {
+        match (course.moves.len(), planeless(course)) {
+            (2, 0) => advance::<T, TOLLS, 0, 2>,
+            (2, _) => advance::<T, TOLLS, 2, 2>,
+            _ if !with_choices => advance::<T, TOLLS, SCORE_ONLY, 3>,
+            (_, 0) => advance::<T, TOLLS, 0, 3>,
+            (_, 1) => advance::<T, TOLLS, 1, 3>,
+            (_, _) => advance::<T, TOLLS, 2, 3>,
+        }
     }
-    let each = if has_tolls { each::<T, true>() } else { each::<T, false>() };
-    each[planeless.unwrap_or(SCORE_ONLY)]
+    if course.rules.has_tolls() {
+        pick::<T, true>(course, with_choices)
+    } else {
+        pick::<T, false>(course, with_choices)
+    }
 }
 
-fn advance<T: Float, const TOLLS: bool, const PLANELESS: usize>(
+fn advance<T: Float, const TOLLS: bool, const PLANELESS: usize, const COUNT: usize>(
     backend: Backend,
     strip: &mut Strip<T>,
     above: &[T],
@@ -186,8 +194,8 @@ fn advance<T: Float, const TOLLS: bool, const PLANELESS: usize>(
             ahead.fetch(simd);
             let ups = [odd.slide::<1>(above), even];
             let (even_ways, odd_ways) = ([diagonals[0], even, ups[0]], [diagonals[1], odd, ups[1]]);
-            even = best_of::<_, T, TOLLS, PLANELESS>(even_ways, load(simd, &cells[0]), &tolls, &mut planes[..2]);
-            odd = best_of::<_, T, TOLLS, PLANELESS>(odd_ways, load(simd, &cells[1]), &tolls, &mut planes[2..]);
+            even = best_of::<_, T, TOLLS, PLANELESS, COUNT>(even_ways, load(simd, &cells[0]), &tolls, &mut planes[..2]);
+            odd = best_of::<_, T, TOLLS, PLANELESS, COUNT>(odd_ways, load(simd, &cells[1]), &tolls, &mut planes[2..]);
             (*cells, diagonals) = ([even.to_array(), odd.to_array()], ups);
         }
         strip.ahead = ahead;
@@ -196,9 +204,10 @@ fn advance<T: Float, const TOLLS: bool, const PLANELESS: usize>(
     });
 }
 
-/// The best scores into `cells`, from the scores that each of [`MOVES`] comes from.
+/// The best scores into `cells`, from the scores that each of [`MOVES`] comes from. The rules have
+/// `COUNT` of those moves.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn best_of<S: Simd, T: Float, const TOLLS: bool, const PLANELESS: usize>(
+fn best_of<S: Simd, T: Float, const TOLLS: bool, const PLANELESS: usize, const COUNT: usize>(
     mut ways: [T::Vector<S>; 3],
     cells: T::Vector<S>,
     tolls: &[Toll<T>; 3],
@@ -208,13 +217,13 @@ fn best_of<S: Simd, T: Float, const TOLLS: bool, const PLANELESS: usize>(
         for (way, toll) in ways.iter_mut().zip(tolls) {
             *way += cells * toll.weight + toll.penalty;
         }
-    } else {
-        ways[0] += tolls[0].penalty;
     }
-    let best = ways[0].min(ways[1]).min(ways[2]);
+    let planed = [ways[usize::from(PLANELESS == 0)], ways[2 - usize::from(PLANELESS == 2)]];
+    let best =
+        if COUNT == 2 { planed[0].min(planed[1]) } else { ways[0].min(ways[1]).min(ways[2]) };
     if PLANELESS != SCORE_ONLY {
-        planes[0] = ways[if PLANELESS == 0 { 1 } else { 0 }].simd_eq(best).to_bitmask() as u8;
-        planes[1] = ways[if PLANELESS == 2 { 1 } else { 2 }].simd_eq(best).to_bitmask() as u8;
+        planes[0] = planed[0].simd_eq(best).to_bitmask() as u8;
+        planes[1] = planed[1].simd_eq(best).to_bitmask() as u8;
     }
     if TOLLS { best } else { best + cells }
 }

@@ -19,6 +19,7 @@ use crate::trace::column_bytes;
 /// The bytes of working space for each column, at most.
 pub(crate) const COLUMN_BYTES: usize = 128;
 
+#[inline(never)]
 pub(crate) fn sweep<T: Lane>(pass: Pass<T>) -> Result<()> {
     let Pass { course, block, front, marks, choices, .. } = pass;
     let reach = course.rules.reach.expect("the plan chose `jumps` for a `reach`");

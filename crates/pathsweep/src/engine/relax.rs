@@ -25,6 +25,8 @@ pub(super) struct Source<'a, T: Float> {
 pub(super) struct Line<'a, T> {
     pub width: usize,
     pub cells: &'a [T],
+    /// Whether the cells are read in place, and so have still to be probed, and perhaps negated.
+    pub is_raw: bool,
     pub negate: bool,
     pub ahead: Ahead,
     pub has_tolls: bool,
@@ -95,8 +97,11 @@ fn settle<'a, S: Simd, T: Float, const TOLLS: bool, const CHOICES: bool>(
     let (mut choices, mut ahead) = (&mut line.choices[..], line.ahead);
     for index in 0..whole {
         ahead.fetch(simd);
-        let cells = load(simd, &cells[index]) * sign;
-        squares += cells * cells;
+        let mut cells = load(simd, &cells[index]);
+        if line.is_raw {
+            cells *= sign;
+            squares += cells * cells;
+        }
         let way = |way: usize| (&sources[way].scores.as_chunks().0[index], sources[way].toll);
         let choices = choices.split_off_mut(..planes).expect("there are choices for every vector");
         scores[index] = best_of(simd, count, way, cells, TOLLS, choices).to_array();

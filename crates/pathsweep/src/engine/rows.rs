@@ -62,6 +62,7 @@ fn settle_row<T: Float>(
         let line = Line {
             width: cols.len(),
             cells: block.row(index),
+            is_raw: block.is_raw,
             negate: block.negate,
             ahead: block.ahead.after(index * cols.len()),
             has_tolls,

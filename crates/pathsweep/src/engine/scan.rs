@@ -43,6 +43,7 @@ struct Row<'a, T> {
     choices: &'a mut [u8],
 }
 
+#[inline(never)]
 pub(crate) fn sweep<T: Lane>(pass: Pass<T>) -> Result<()> {
     let Pass { course, block, front, marks, near_start, choices, .. } = pass;
     let (states, cols) = (&course.rules.states, block.area.cols.clone());

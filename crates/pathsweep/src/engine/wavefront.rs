@@ -37,6 +37,7 @@ pub(crate) fn steps_back(course: &Course) -> usize {
     course.moves.iter().map(|step| (step.dc + lag * step.dr) as usize).fold(1, usize::max)
 }
 
+#[inline(never)]
 pub(crate) fn sweep<T: Float>(pass: Pass<T>) -> Probe<T> {
     let Pass { course, backend, block, front, marks, near_start, choices } = pass;
     let (states, area) = (&course.rules.states, &block.area);
@@ -98,6 +99,7 @@ pub(crate) fn sweep<T: Float>(pass: Pass<T>) -> Probe<T> {
             let line = Line {
                 width: lanes,
                 cells,
+                is_raw: false,
                 negate: false,
                 ahead: block.ahead.after(step * height),
                 has_tolls,

@@ -4,11 +4,14 @@ use std::ops::Range;
 use std::sync::Mutex;
 use std::thread;
 
+use fearless_simd::f64x8;
+use fearless_simd::prelude::*;
+
 use super::copy::zip_strided;
 use super::{Cell, Cells, Grid, Value, with_cells};
 use crate::frame::{Area, Pos};
 use crate::names::named;
-use crate::simd::{Backend, autovectorize};
+use crate::simd::{Backend, LANES, load, vectorize};
 use crate::{Error, Result};
 
 /// How far apart two samples are.
@@ -49,6 +52,8 @@ pub struct Pairwise {
 
 /// How many distances are summed at once, in registers.
 const GROUP: usize = 32;
+/// How many values of a series fit easily in the nearest cache.
+const CACHED_VALUES: usize = 2048;
 
 /// Samples stored feature by feature, each padded so that a whole group can always be read.
 #[derive(Clone, Debug)]
@@ -92,12 +97,18 @@ impl Series {
             });
         }
         let (samples, features) = grid.shape();
-        if grid.is_empty() || grid.walls.is_some() {
+        if grid.is_empty() {
             return Err(Error::input(format!(
-                "{name} is empty or masked; give it samples, and no walls"
+                "{name} is empty; give it at least one sample and one feature"
             )));
         }
-        let pitch = samples + GROUP;
+        if grid.walls.is_some() {
+            return Err(Error::input(format!(
+                "{name} is masked; fill in or drop its masked samples"
+            )));
+        }
+        // An odd number of cache lines apart, features do not fight over the cache.
+        let pitch = (samples + GROUP).next_multiple_of(2 * LANES) + LANES;
         let mut values = vec![0.0; pitch * features];
         with_cells!(grid.cells, cells => convert(cells, grid.transposed(), (&mut values, pitch)));
 
@@ -199,48 +210,63 @@ fn distances(
     cols: Range<usize>,
     out: &mut [f64],
 ) {
-    let squared = |a: f64, b: f64| (a - b) * (a - b);
-    let absolute = |a: f64, b: f64| (a - b).abs();
-    for (row, out) in (first..).zip(out.chunks_mut(cols.len())) {
-        let (a, b) = ((&x.values[row..], x.pitch), (&y.values[cols.start..], y.pitch));
-        autovectorize!(
-            backend,
-            match metric {
-                Metric::Euclidean if x.features() > 1 => fill(a, b, out, squared, f64::sqrt),
-                Metric::Euclidean | Metric::Cityblock => fill(a, b, out, absolute, |sum| sum),
-                Metric::SqEuclidean => fill(a, b, out, squared, |sum| sum),
-                Metric::Cosine => fill(a, b, out, |a, b| a * b, |dot| (1.0 - dot).clamp(0.0, 2.0)),
-            }
-        );
-    }
+    // In one dimension the root of a square is only its size.
+    let metric =
+        if metric == Metric::Euclidean && x.features() == 1 { Metric::Cityblock } else { metric };
+    vectorize!(backend, simd => match metric {
+        Metric::Euclidean => fill(simd, Metric::Euclidean, (x, y), first, cols, out),
+        Metric::SqEuclidean => fill(simd, Metric::SqEuclidean, (x, y), first, cols, out),
+        Metric::Cityblock => fill(simd, Metric::Cityblock, (x, y), first, cols, out),
+        Metric::Cosine => fill(simd, Metric::Cosine, (x, y), first, cols, out),
+    });
 }
 
-/// Writes `finish(sum of term(a, b) over the features)` for the first sample of `x` and each of `y`.
-/// Each series comes with the distance between its features.
-#[inline(always)]
-fn fill(
-    x: (&[f64], usize),
-    y: (&[f64], usize),
+/// [`distances`], inlined once for each `metric`.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn fill<S: Simd>(
+    simd: S,
+    metric: Metric,
+    (x, y): (&Series, &Series),
+    first: usize,
+    cols: Range<usize>,
     out: &mut [f64],
-    term: impl Fn(f64, f64) -> f64,
-    finish: impl Fn(f64) -> f64,
 ) {
-    for (first, out) in (0..).step_by(GROUP).zip(out.chunks_mut(GROUP)) {
-        let mut sums = [0.0; GROUP];
-        let (mut at_x, mut at_y) = (0, first);
-        while let Some(&a) = x.0.get(at_x) {
-            for (sum, &b) in sums.iter_mut().zip(&y.0[at_y..][..GROUP]) {
-                *sum += term(a, b);
+    let (zeros, features) = (f64x8::splat(simd, 0.0), x.features());
+    // A stretch of `y` stays in the nearest cache while every row passes over it.
+    let stretch = (CACHED_VALUES / features).next_multiple_of(GROUP).max(GROUP);
+    for start in (0..cols.len()).step_by(stretch) {
+        for (row, out) in (first..).zip(out.chunks_exact_mut(cols.len())) {
+            let groups = out[start..cols.len().min(start + stretch)].chunks_mut(GROUP);
+            for (col, out) in (cols.start + start..).step_by(GROUP).zip(groups) {
+                let mut sums = [zeros; GROUP / LANES];
+                for feature in 0..features {
+                    let (a, others) = (
+                        x.values[feature * x.pitch + row],
+                        &y.values[feature * y.pitch + col..][..GROUP],
+                    );
+                    for (sum, b) in sums.iter_mut().zip(others.as_chunks().0) {
+                        let b = load::<S, f64>(simd, b);
+                        *sum += match metric {
+                            Metric::Euclidean | Metric::SqEuclidean => (b - a) * (b - a),
+                            Metric::Cityblock => (b - a).abs(),
+                            Metric::Cosine => b * a,
+                        };
+                    }
+                }
+                let mut distances = [[0.0; LANES]; GROUP / LANES];
+                for (distance, sum) in distances.iter_mut().zip(sums) {
+                    *distance = match metric {
+                        Metric::Euclidean => sum.sqrt(),
+                        Metric::SqEuclidean | Metric::Cityblock => sum,
+                        Metric::Cosine => (-sum + 1.0).max(0.0).min(2.0),
+                    }
+                    .to_array();
+                }
+                match out.first_chunk_mut::<GROUP>() {
+                    Some(whole) => *whole = bytemuck::cast(distances),
+                    None => out.copy_from_slice(&distances.as_flattened()[..out.len()]),
+                }
             }
-            (at_x, at_y) = (at_x + x.1, at_y + y.1);
-        }
-        let mut distances = [0.0; GROUP];
-        let whole = out.first_chunk_mut().unwrap_or(&mut distances);
-        for (distance, &sum) in whole.iter_mut().zip(&sums) {
-            *distance = finish(sum);
-        }
-        if out.len() < GROUP {
-            out.copy_from_slice(&distances[..out.len()]);
         }
     }
 }

@@ -77,6 +77,18 @@ fn convert<C: Value, T: Lane>(
         return runs(layout, block.shape(), pitch)
             .for_each(|(run, first)| convert_run(backend, &cells[run], negate, &mut out[first..]));
     }
+    convert_strided(backend, cells, block, negate, (out, pitch));
+}
+
+#[inline(never)]
+fn convert_strided<C: Value, T: Lane>(
+    backend: Backend,
+    cells: &[C],
+    block: Grid<'_>,
+    negate: bool,
+    (out, pitch): (&mut [T], usize),
+) {
+    let layout = block.layout;
     // Columns that lie together are converted eight at a time, and then turned in registers.
     let turned = if layout.row_stride == 1 && block.rows >= LANES {
         block.cols - block.cols % LANES
@@ -139,7 +151,7 @@ fn forbidden<T: Lane>(cell: Option<Number>, (row, col): Pos, goal: Goal) -> Erro
             )
         }
         (_, Number::Int(_)) => format!(
-            "{cell}, but an exact score must lie within {} of zero; name it in `blocked`, or sum in floats (`--sum f64`)",
+            "too large, since an exact score must lie within {} of zero; name it in `blocked`, or sum in floats (`--sum f64`)",
             i64::MAX - 1
         ),
         _ => format!("{cell}, too large for an f32; name it in `blocked`, or sum in f64"),

@@ -16,8 +16,6 @@ const BLOCK_CELLS: usize = 1 << 14;
 const LARGE_BLOCK_CELLS: usize = 1 << 18;
 /// Rows to a block whose columns lie together in memory, so that each page visited gives enough.
 const ACROSS_ROWS: usize = 128;
-/// Blocks no wider than this are quicker to scan than to put through a wavefront.
-const NARROW: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kernel {
@@ -80,7 +78,7 @@ impl Blocks {
             _ if course.rules.reach.is_some() => Kernel::Jumps,
             _ if goes(-1) => Kernel::Scan,
             _ if !goes(1) => Kernel::Rows,
-            _ if corner::serves(course)
+            _ if corner::serves(course.rules, course.moves.iter().copied())
                 && marks.start.rows.len() == 1
                 && marks.end.rows.len() <= 1 =>
             {
@@ -89,11 +87,15 @@ impl Blocks {
             _ => Kernel::Wavefront,
         };
 
-        // The front, a snapshot or two of it, and the kernel's working space.
-        let (cols, word) = (course.cols as u128, size_of::<f64>());
-        let working = if kernel == Kernel::Jumps { cols * jumps::COLUMN_BYTES as u128 } else { 0 };
-        let fixed =
-            2 * front_len(course) * word as u128 + working + if with_path { cols } else { 0 };
+        // The front, a snapshot of its spans, the kernel's working space, and a flag for each start.
+        let (cols, widest, word) =
+            (course.cols as u128, course.widest_span() as u128, size_of::<f64>());
+        let snapshot = (course.depth() * course.rules.states.len()) as u128 * widest;
+        let working =
+            if kernel == Kernel::Jumps { widest * jumps::COLUMN_BYTES as u128 } else { 0 };
+        let fixed = (front_len(course) + 2 * snapshot) * word as u128
+            + working
+            + if with_path { course.start.cols.len() as u128 } else { 0 };
         let by_rows = if kernel == Kernel::Jumps {
             Layout::Columns
         } else {
@@ -107,7 +109,7 @@ impl Blocks {
         // A held input takes half the budget, and a path takes half of what the fixed part leaves.
         let shares = sweeps * if matches!(feed, Feed::Held(..)) { 2 } else { 1 };
         let parts = if with_path { 2 } else { 1 };
-        let least = fixed + parts * (cols * cell_bytes as u128 + row_bytes);
+        let least = fixed + parts * (widest * cell_bytes as u128 + row_bytes);
         afford("sweeping rows this wide", least * shares as u128, budget)?;
 
         let free = budget / shares - fixed as usize;
@@ -189,9 +191,7 @@ impl Blocks {
         let (height, width) = (area.rows.len(), area.cols.len());
         let suits = match self.kernel {
             Kernel::Jumps => true,
-            Kernel::Corner => {
-                safe && height > 1 && width > NARROW && !area.rows.contains(&marks.start.rows.start)
-            }
+            Kernel::Corner => safe && height > 1 && !area.rows.contains(&marks.start.rows.start),
             // Long moves make the slant, and the steps that it must remember, outgrow the block.
             Kernel::Wavefront => {
                 let history = wavefront::steps_back(course) * course.rules.states.len();

@@ -5,7 +5,7 @@ mod blocks;
 pub(crate) use blocks::{Blocks, Kernel, settled_row};
 
 use crate::budget::afford;
-use crate::engine::{STRIPE, search, table};
+use crate::engine::{STRIPE, corner, search, table};
 use crate::frame::{Frame, Pos};
 use crate::grid::Supply;
 use crate::{Engine, Error, Move, Place, Result, RowSource, Rules, Solver};
@@ -46,6 +46,14 @@ impl Plan {
                     .map_or(whole(Method::Table), |frame| Self { method: Method::Sweep, frame }))
             }
         }
+    }
+
+    /// Changes a sweep along the rules' columns into one along their rows. Gives whether it did.
+    pub fn unturn(&mut self, rules: &Rules) -> bool {
+        let frame = sweep_frame(rules, rules.transpose)
+            .filter(|_| self.frame.transposed != rules.transpose);
+        self.frame = frame.unwrap_or(self.frame);
+        frame.is_some()
     }
 
     /// Whether `source` can be solved as it is read.
@@ -104,7 +112,7 @@ fn moves_in(rules: &Rules, frame: Frame) -> impl Iterator<Item = Move> {
 }
 
 /// What would slow a sweep in `frame`, the worst first.
-fn drawbacks(rules: &Rules, frame: Frame, input: &Supply) -> [bool; 4] {
+fn drawbacks(rules: &Rules, frame: Frame, input: &Supply) -> [bool; 5] {
     let goes =
         |sign: isize| moves_in(rules, frame).any(|step| step.dr == 0 && step.dc.signum() == sign);
     let (must_hold, is_across_memory) = match input {
@@ -112,7 +120,15 @@ fn drawbacks(rules: &Rules, frame: Frame, input: &Supply) -> [bool; 4] {
         Supply::Pairwise(_) => (false, false),
         Supply::Source(source) => (!can_stream(rules, frame, *source), false),
     };
-    [must_hold, goes(-1), goes(1), is_across_memory]
+    let columns = if frame.transposed == rules.transpose {
+        [Place::Left, Place::Right]
+    } else {
+        [Place::Top, Place::Bottom]
+    };
+    let is_corner = corner::serves(rules, moves_in(rules, frame))
+        && !columns.contains(&rules.start)
+        && !columns.contains(&rules.end);
+    [must_hold, goes(-1), goes(1) && !is_corner, is_across_memory, goes(1)]
 }
 
 fn can_stream(rules: &Rules, frame: Frame, source: &dyn RowSource) -> bool {

@@ -187,6 +187,7 @@ impl<T: Swept> Scores<T> {
             cells: &staged,
             origin,
             pitch,
+            is_raw: false,
             negate: false,
             ahead: Ahead::of(cells, cells.rows * cells.cols),
         };
@@ -226,7 +227,7 @@ impl<T: Swept> Scores<T> {
         let total = self.run(
             context,
             kernel,
-            Block { area: area.clone(), cells, origin, pitch, negate, ahead },
+            Block { area: area.clone(), cells, origin, pitch, is_raw: true, negate, ahead },
             true,
         )?;
         let largest = context.largest.max(total);

@@ -188,6 +188,7 @@ fn moves(rng: &mut Rng) -> (Vec<Move>, Place, Place) {
             ("down-right,right,down", Top, Bottom),
             ("down-right,right,down", Left, Right),
             ("right,down", TopLeft, BottomRight),
+            ("right,down-right", TopLeft, Bottom),
             ("down-left,down,down-right,right", Top, BottomRight),
             ("1:1,1:2,2:1,0:2,down", TopLeft, Bottom),
             ("left,down,down-left", TopRight, BottomLeft),
