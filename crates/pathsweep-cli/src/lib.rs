@@ -98,8 +98,12 @@ pub fn run(args: impl IntoIterator<Item: Into<OsString> + Clone>) -> u8 {
     match command.run() {
         Ok(Answer::Done) => 0,
         Ok(Answer::Negative) => 1,
-        Err(error) if matches!(error.kind(), ErrorKind::NoPath | ErrorKind::IllegalPath) => {
+        Err(error) if error.kind() == ErrorKind::NoPath => {
             output::say(error);
+            1
+        }
+        Err(error) if error.kind() == ErrorKind::IllegalPath => {
+            output::say(format_args!("illegal path: {error}"));
             1
         }
         Err(error) => {

@@ -14,6 +14,10 @@ use crate::progress::Bar;
 /// What messages call standard input.
 pub const STDIN: &str = "standard input";
 
+/// What a reader may hold under any budget. A reader knows only its own needs, so a size that it
+/// suggested would be refused again by the solver, which can name the size that works.
+const LEAST_READER_MEMORY: usize = 8 << 20;
+
 /// The file that an argument names, or `None` for standard input.
 pub fn named(file: Option<&PathBuf>) -> Option<&Path> {
     file.map(PathBuf::as_path).filter(|&path| path != Path::new("-"))
@@ -86,7 +90,8 @@ fn delimiter(text: &str) -> Result<char, &'static str> {
 impl Options {
     pub fn reader(&self, rules: &Rules) -> Reader {
         let mut reader = Reader::new(rules).format(self.format).header(self.header);
-        reader = reader.memory(self.memory).threads(self.threads.unwrap_or(0));
+        reader = reader.memory(self.memory.max(LEAST_READER_MEMORY));
+        reader = reader.threads(self.threads.unwrap_or(0));
         reader = self.sum.into_iter().fold(reader, Reader::sum);
         reader = self.delimiter.into_iter().fold(reader, Reader::delimiter);
         reader = self.sheet.iter().fold(reader, Reader::sheet);

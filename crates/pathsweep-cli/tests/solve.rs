@@ -42,6 +42,18 @@ fn no_path_is_status_1_and_bad_input_is_2() {
 }
 
 #[test]
+fn a_budget_too_small_for_one_row_is_refused_with_a_size_that_works() {
+    let folder = Folder::new();
+    folder.write("g", ("1 ".repeat(20_000) + "\n").repeat(3));
+    for solve in ["pathsweep solve g --path", "cat g | pathsweep solve --preset maze"] {
+        let refusal = folder.run(&format!("{solve} --memory 1K"));
+        assert_eq!(refusal.status, 2, "{refusal:?}");
+        let advice = refusal.stderr.split('`').find(|part| part.starts_with("--memory")).unwrap();
+        assert_eq!(folder.stdout(&format!("{solve} {advice}")), folder.stdout(solve));
+    }
+}
+
+#[test]
 fn a_value_may_start_with_a_minus() {
     let folder = Folder::new();
     folder.write("g", "1 -9999\n4 3\n");
@@ -130,7 +142,7 @@ fn verify_says_no_to_a_path_that_is_illegal_or_not_best() {
     let outcome = folder.write("p", "7\n0 0\n1 0\n2 0\n3 0\n4 0\n").run(&verify);
     assert_eq!((outcome.status, &*outcome.stdout), (1, "legal but not best: score 31, best 7\n"));
     assert!(outcome.stderr.contains("the file says 7"), "{outcome:?}");
-    folder.fails(&format!("{verify} --preset zigzag"), 1, &["max-run"]);
+    folder.fails(&format!("{verify} --preset zigzag"), 1, &["illegal path: step 2", "max-run"]);
     folder.write("p", "0 0\n1 zero\n").fails(&verify, 2, &["p: line 2"]);
     folder.write("p", "max 39\n0 0\n").fails(&verify, 2, &["--goal max"]);
     folder.fails("pathsweep verify - -", 2, &["both be standard input"]);
