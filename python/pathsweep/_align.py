@@ -8,7 +8,7 @@ import numpy as np
 from . import _native
 from ._arrays import check_real, load
 from ._batch import as_stack, stack_items
-from ._errors import InputError, NoPathError
+from ._errors import InputError, NoPathError, without_blocked
 from ._types import Array, ArrayInput
 
 T = TypeVar("T")
@@ -42,14 +42,15 @@ def maximum_path(value: T, mask: "ArrayInput | None" = None, *, threads: int | N
     check_real(dtype, "`value`")
     paths = np.zeros(shape, dtype)
     if paths.size:
-        _native.mark_paths(
-            stack_items(stack, None, lengths),
-            "align",
-            {"threads": threads, "sum": "f32", "transpose": True},
-            paths.reshape(len(paths), -1).view(np.uint8),
-            shape[2],
-            np.ones(1, dtype).tobytes(),
-        )
+        with without_blocked():
+            _native.mark_paths(
+                stack_items(stack, None, lengths),
+                "align",
+                {"threads": threads, "sum": "f32", "transpose": True},
+                paths.reshape(len(paths), -1).view(np.uint8),
+                shape[2],
+                np.ones(1, dtype).tobytes(),
+            )
     return cast(T, _like(value, mask, paths))
 
 

@@ -29,8 +29,7 @@ def load(source: Any) -> Array:
         return load(source.compute())
     if hasattr(source, "detach") and hasattr(source, "cpu"):
         source = source.detach().cpu()
-        # NumPy lacks these types, and float32 holds each of their values.
-        if any(name in str(getattr(source, "dtype", "")) for name in ("bfloat", "float8")):
+        if is_foreign_float(source):
             source = source.float()
     shared = _share(source)
     if shared is not None:
@@ -41,6 +40,11 @@ def load(source: Any) -> Array:
         return np.asarray(source)
     except ValueError:
         raise InputError("these nested lists differ in length; make them equal") from None
+
+
+def is_foreign_float(array: Any) -> bool:
+    """Whether `array` holds floats that NumPy lacks. float32 holds each of their values."""
+    return any(name in str(getattr(array, "dtype", "")) for name in ("bfloat", "float8"))
 
 
 def _share(tensor: Any) -> Array | None:
@@ -66,7 +70,11 @@ def split_mask(array: Array) -> tuple[Array, Array | None]:
 def is_viewable(array: Array) -> bool:
     """Whether the solver can read `array` where it lies."""
     dtype, size = array.dtype, array.itemsize
-    has_type = dtype.kind in "biu" or (dtype.kind == "f" and size in (4, 8))
+    if dtype.kind == "b":
+        # The solver reads the bytes, and any but 0 is true: Pillow, for one, writes 255.
+        distinct = array[tuple(slice(None if stride else 1) for stride in array.strides)]
+        return bool(distinct.view(np.uint8).max(initial=0) <= 1)
+    has_type = dtype.kind in "iu" or (dtype.kind == "f" and size in (4, 8))
     offsets = (array.ctypes.data, *array.strides)
     return has_type and dtype.isnative and all(offset % size == 0 for offset in offsets)
 
@@ -85,7 +93,9 @@ def convert(array: Array, name: str) -> Array:
     if is_viewable(array):
         return array
     check_real(array.dtype, name)
-    if array.dtype.kind in "biu":
+    if array.dtype.kind == "b":
+        return array.view(np.uint8).astype(bool)
+    if array.dtype.kind in "iu":
         return array.astype(array.dtype.newbyteorder("="))
     with np.errstate(over="ignore"):
         floats = array.astype(np.float32 if array.itemsize <= 4 else np.float64)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Literal, overload
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from . import _native
 from ._arrays import load, view
 from ._errors import InputError, NoPathError
-from ._inputs import check_walls
+from ._inputs import check_walls, is_list
 from ._native import Best
 
 if TYPE_CHECKING:
@@ -72,7 +72,8 @@ def solve_part(
     if errors not in ("raise", "return"):
         raise InputError(f'`errors` got {errors!r}; give "raise" or "return"')
     walls = find_walls(preset, keywords)
-    if isinstance(grids, Iterable) and not any(hasattr(grids, it) for it in ("shape", "__array__")):
+    is_array = any(hasattr(grids, name) for name in ("shape", "__array__"))
+    if is_list(grids) or (isinstance(grids, Iterable) and not is_array):
         items = _list_items(list(grids), walls, shapes)
     else:
         items = stack_items(as_stack(grids, "the batch"), walls, shapes)
@@ -128,6 +129,8 @@ def _list_items(grids: list[Any], walls: Any, shapes: Any) -> list[tuple[Any, An
 
 def check_shapes(shapes: Any, padded: list[Any]) -> list[Any]:
     """Each item's (rows, columns), which must fit in its `padded` shape."""
+    if isinstance(shapes, Iterator):
+        shapes = list(shapes)
     if shapes is None or not (padded or np.size(shapes)):
         return padded
     sizes = load(shapes)

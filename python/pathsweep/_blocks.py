@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ._arrays import convert, load, split_mask
+from ._arrays import convert, is_foreign_float, load, split_mask
 from ._errors import InputError
 from ._types import Array
 
@@ -24,7 +24,9 @@ class Blocks:
         self.shape = tuple(int(size) for size in grid.shape)
         self.is_column_major = is_column_major
         if is_column_major:
-            grid, walls = grid.T, None if walls is None else load(walls).T
+            grid = grid.T
+            if walls is not None:
+                walls = walls.T if hasattr(walls, "T") else load(walls).T
         self._lines, self._walls, self._blocked = grid, walls, blocked
         self._map = find_map(grid)
 
@@ -33,7 +35,8 @@ class Blocks:
         self._release()
         count, width = self._lines.shape
         stop = min(self._stop(first, wanted, room), count)
-        cells, walls = split_mask(load(self._lines[first:stop]))
+        block = self._lines[first:stop]
+        cells, walls = split_mask(load(block))
         if cells.shape != (stop - first, width):
             raise InputError(
                 f"rows {first}:{stop} of a grid of shape {self.shape} came with shape "
@@ -41,14 +44,13 @@ class Blocks:
             )
         if self._walls is not None:
             walls = _either(walls, np.asarray(load(self._walls[first:stop]), bool))
-        if (
-            cells.dtype.kind == "f"
-            and cells.itemsize == 2
-            and isinstance(self._blocked, int | float)
-        ):
+        if isinstance(self._blocked, int | float):
             # A wall is known by its value in the cells' own type, which widening would hide.
-            with np.errstate(over="ignore"):
-                walls = _either(walls, cells == np.float16(self._blocked))
+            if cells.dtype.kind == "f" and cells.itemsize == 2:
+                with np.errstate(over="ignore"):
+                    walls = _either(walls, cells == np.float16(self._blocked))
+            elif is_foreign_float(block):
+                walls = _either(walls, np.asarray(load(block == float(self._blocked))))
         return convert(cells, "the grid"), walls
 
     def _stop(self, first: int, wanted: int, room: int) -> int:

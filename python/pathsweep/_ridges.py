@@ -1,5 +1,8 @@
 """Ridges through a time-frequency picture."""
 
+import contextlib
+import dataclasses
+import functools
 import operator
 from typing import Any
 
@@ -8,8 +11,8 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._arrays import view
-from ._errors import InputError, NoPathError
-from ._types import ArrayInput, Limit, Sum
+from ._errors import InputError, NoPathError, without_blocked
+from ._types import Array, ArrayInput, Limit, Sum
 
 
 def ridges(
@@ -45,28 +48,52 @@ def ridges(
         transpose=True,
     )
     options: Any = {"sum": sum, "memory": memory, "threads": threads, "progress": progress}
-    grid: Any = score if isinstance(score, list | tuple | _native.Pairwise) else view(score)
-    found = [_native.solve(grid, rules, **options).path[:, 0]]
-    if count == 1:
-        return np.stack(found)
+    grid: Any = score if isinstance(score, list | tuple) else view(score)
+    if hasattr(grid, "shape") and len(grid.shape) != 2:
+        raise InputError(f"`score` has shape {tuple(grid.shape)}; give (bins, frames)")
+    with without_blocked():
+        found = [_native.solve(grid, rules, **options).path[:, 0]]
 
-    bins, frames = grid.shape[0] if hasattr(grid, "shape") else len(grid), len(found[0])
-    # A frame's bins lie together, as the sweep reads them.
-    walls, every_frame = np.zeros((frames, bins), bool), np.arange(frames)
+    bins = grid.shape[0] if hasattr(grid, "shape") else len(grid)
     while len(found) < count:
-        for offset in range(-min(clear, bins), min(clear, bins) + 1):
-            walls[every_frame, np.clip(found[-1] + offset, 0, bins - 1)] = True
+        walls = _Cleared(np.stack(found), bins, min(clear, bins), by_frames=False)
         try:
-            found.append(_native.solve(grid, rules, blocked=walls.T, **options).path[:, 0])
-        except NoPathError as error:
+            found.append(_native.solve(grid, rules, blocked=walls, **options).path[:, 0])
+        except NoPathError:
             raise NoPathError(
-                f"there is room for only {len(found)} of {count} ridges; lower `count` or `clear` "
-                f"({str(error).partition(';')[0]})"
+                f"there is room for only {len(found)} of {count} ridges; lower `count` or `clear`"
             ) from None
     return np.stack(found)
 
 
+@dataclasses.dataclass(frozen=True)
+class _Cleared:
+    """The mask of the bins near `ridges`. It is made a slice at a time, to keep within `memory`."""
+
+    ridges: Array
+    bins: int
+    clear: int
+    by_frames: bool
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        frames = self.ridges.shape[1]
+        return (frames, self.bins) if self.by_frames else (self.bins, frames)
+
+    @property
+    def T(self) -> "_Cleared":
+        return dataclasses.replace(self, by_frames=not self.by_frames)
+
+    def __getitem__(self, lines: slice) -> Array:
+        every_bin = np.arange(self.bins)
+        ridges = self.ridges[:, lines, None] if self.by_frames else self.ridges
+        bins = every_bin if self.by_frames else every_bin[lines, None]
+        near = ((ridge - self.clear <= bins) & (bins <= ridge + self.clear) for ridge in ridges)
+        return np.asarray(functools.reduce(np.logical_or, near))
+
+
 def _whole(name: str, value: Any, *, least: int) -> int:
-    if not hasattr(value, "__index__") or value < least:
-        raise InputError(f"`{name}` got {value!r}; give a whole number from {least} up")
-    return operator.index(value)
+    with contextlib.suppress(TypeError):
+        if operator.index(value) >= least:
+            return operator.index(value)
+    raise InputError(f"`{name}` got {value!r}; give a whole number from {least} up")

@@ -36,7 +36,7 @@ class RuleKeywords(TypedDict, total=False):
     """The rules. None leaves a rule as the preset has it."""
 
     goal: Literal["min", "max", "both"] | None
-    moves: str | Iterable[str | Pair] | None
+    moves: str | Pair | Iterable[str | Pair] | None
     weights: Iterable[float] | None
     penalties: Iterable[float] | None
     reach: Limit | None
@@ -52,7 +52,7 @@ class RuleKeywords(TypedDict, total=False):
     closed: bool | None
     band: int | None
     bounds: Iterable[Pair] | None
-    via: Iterable[Pair] | None
+    via: Pair | Iterable[Pair] | None
     skip_start: bool | None
     ragged: bool | None
     blocked: "float | str | ArrayInput | None"

@@ -15,6 +15,8 @@ pub struct Array {
     bytes: &'static [u8],
     _owner: Py<PyUntypedArray>,
     viewer: Viewer,
+    /// Its bytes are fit for a mask, but as cells they need checking: true may be any but 0.
+    pub is_boolean: bool,
     shape: (usize, usize),
     /// In bytes.
     strides: (isize, isize),
@@ -50,7 +52,8 @@ impl Array {
                 std::slice::from_raw_parts(first.offset(spans[0].min(0) + spans[1].min(0)), length)
             }
         };
-        Some(Self { bytes, _owner: array.clone().unbind(), viewer, shape: (rows, cols), strides })
+        let (_owner, is_boolean) = (array.clone().unbind(), dtype.kind() == b'b');
+        Some(Self { bytes, _owner, viewer, is_boolean, shape: (rows, cols), strides })
     }
 
     /// Views what the package's Python half has already converted.

@@ -26,7 +26,7 @@ impl Input {
     ) -> PyResult<Self> {
         static ADAPT: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
 
-        if let (Some(cells), None) = (Array::view(grid), walls) {
+        if let (Some(cells), None) = (Array::view(grid).filter(|it| !it.is_boolean), walls) {
             return Ok(Self::Array(Walled { cells, walls: None }));
         }
         if let Ok(costs) = grid.cast::<Pairwise>() {

@@ -8,7 +8,7 @@ use crate::error::InputError;
 use crate::rules::Rules;
 use crate::values::Value;
 
-const OPTIONS: &[&str] = &["preset", "path", "sum", "threads", "memory", "engine", "progress"];
+pub const OPTIONS: &[&str] = &["preset", "path", "sum", "threads", "memory", "engine", "progress"];
 
 pub struct Request {
     pub rules: Py<Rules>,

@@ -8,13 +8,14 @@ use pyo3::types::{PyDict, PyList, PyString, PyTuple};
 
 use crate::best::number;
 use crate::error::{KeywordError, raise};
+use crate::request::OPTIONS;
 use crate::values::Value;
 
 type Setter = fn(RulesBuilder, &Value<'_, '_>) -> PyResult<RulesBuilder>;
 
 const KEYS: &[(&str, Setter)] = &[
     ("goal", |rules, value| Ok(rules.goal(value.word()?))),
-    ("moves", |rules, value| Ok(rules.moves(value.list(Value::step)?))),
+    ("moves", |rules, value| Ok(rules.moves(value.pairs(Value::step)?))),
     ("weights", |rules, value| Ok(rules.weights(value.list(Value::number)?))),
     ("penalties", |rules, value| Ok(rules.penalties(value.list(Value::number)?))),
     ("reach", |rules, value| Ok(rules.reach(value.limit()?))),
@@ -33,7 +34,7 @@ const KEYS: &[(&str, Setter)] = &[
         Ok(rules.bounds(value.list(|row| row.pair("a (first, last) pair, from 0 up, per row"))?))
     }),
     ("via", |rules, value| {
-        Ok(rules.via(value.list(|cell| cell.pair("a list of (row, column) pairs"))?))
+        Ok(rules.via(value.pairs(|cell| cell.pair("a list of (row, column) pairs"))?))
     }),
     ("skip_start", |rules, value| Ok(rules.skip_start(value.flag()?))),
     ("ragged", |rules, value| Ok(rules.ragged(value.flag()?))),
@@ -168,6 +169,9 @@ fn is_mask(value: &Bound<'_, PyAny>) -> bool {
 }
 
 fn unknown(key: &str, others: &[&str]) -> PyErr {
+    if OPTIONS.contains(&key) {
+        return KeywordError::new_err(format!("`{key}` is not a rule; give it to `solve` instead"));
+    }
     let names: Vec<&str> = KEYS.iter().map(|&(name, _)| name).chain(others.to_vec()).collect();
     let nearest = names.iter().map(|name| (strsim::damerau_levenshtein(name, key), name)).min();
     KeywordError::new_err(match nearest {

@@ -87,7 +87,8 @@ pub fn table<'py>(
     keywords: Option<&Bound<'py, PyDict>>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let py = grid.py();
-    let table = run(grid, &Request::new(py, preset, keywords)?, |solver, it| solver.table(it))?;
+    let request = Request::new(py, preset, keywords)?;
+    let table = run(grid, &request, |solver, it| solver.table(it))?;
     let shape = table.shape();
     match table.into_scores() {
         Scores::Float(scores) => Ok(PyArray1::from_vec(py, scores).reshape(shape)?.into_any()),
@@ -95,7 +96,11 @@ pub fn table<'py>(
             let unreached = scores.iter().map(|&score| score == i64::MAX);
             let mask = PyArray1::from_iter(py, unreached).reshape(shape)?;
             let scores = PyArray1::from_vec(py, scores).reshape(shape)?;
-            py.import("numpy.ma")?.call_method1("MaskedArray", (scores, mask))
+            let table = py.import("numpy.ma")?.call_method1("MaskedArray", (scores, mask))?;
+            // NumPy would fill with 999999, which passes for a score.
+            let is_max = request.rules.get().checked.goal() == Goal::Max;
+            table.setattr("fill_value", if is_max { i64::MIN } else { i64::MAX })?;
+            Ok(table)
         }
     }
 }

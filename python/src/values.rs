@@ -113,6 +113,13 @@ impl<'k, 'py> Value<'k, 'py> {
         self.items()?.unwrap_or_else(|| vec![self.clone()]).iter().map(read).collect()
     }
 
+    /// As [`list`](Self::list), where an item may be a pair: two whole numbers are a lone pair.
+    pub fn pairs<T>(&self, read: impl Fn(&Self) -> PyResult<T>) -> PyResult<Vec<T>> {
+        // Asking for the length first leaves an iterator unread.
+        let is_lone = self.object.len().is_ok_and(|it| it == 2) && self.pair::<i64>("").is_ok();
+        if is_lone { Ok(vec![read(self)?]) } else { self.list(read) }
+    }
+
     /// The items, if this holds any in an order.
     fn items(&self) -> PyResult<Option<Vec<Self>>> {
         let object = &self.object;

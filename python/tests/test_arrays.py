@@ -7,6 +7,7 @@ from fractions import Fraction
 import dask.array as da
 import numpy as np
 import pytest
+import scipy.sparse
 from support import ArrayOnly, DLPackOnly, NeedsGradient, Store, numpy_peak, run_script, unaligned
 
 import pathsweep as ps
@@ -74,6 +75,14 @@ def test_every_real_type(code, rng):
         assert type(best.score) is (float if code in "efdg" else int)
 
 
+@pytest.mark.parametrize("form", [np.asarray, np.ma.MaskedArray, DLPackOnly, Store, list])
+def test_true_is_one_whatever_its_byte(form):
+    flags = np.array([[255, 0], [2, 1]], np.uint8).view(bool)
+    assert ps.solve(form(flags), goal="max").score == 2
+    assert ps.solve(ps.pairwise(flags[0], [0]), "dtw").score == 1
+    assert ps.solve([[1, 5]], blocked=flags[:1]).score == 5
+
+
 def test_a_data_frame_is_not_sliced():
     class Frame(ArrayOnly):
         shape, iloc = (2, 1), None
@@ -112,6 +121,19 @@ def test_every_kind_of_wall(form, rng):
 def test_a_wall_is_compared_in_the_cells_own_type():
     assert ps.solve(np.array([[-9999, 2]], np.float16), blocked=-9999).score == 2
 
+    class Coarse(ArrayOnly):
+        """Like a bfloat16 tensor, it rounds what it is compared with: here, to hundreds."""
+
+        dtype, shape = "bfloat16", (1, 2)
+
+        def __getitem__(self, rows):
+            return self
+
+        def __eq__(self, value):
+            return self.array == round(value, -2)
+
+    assert ps.solve(Coarse(np.array([[-10_000.0, 200]])), blocked=-9999).score == 200
+
 
 @pytest.mark.parametrize(
     ("grid", "keywords", "score"),
@@ -122,6 +144,7 @@ def test_a_wall_is_compared_in_the_cells_own_type():
         ([[np.uint64(2**53 + 1)], [-2]], {}, 2**53 - 1),
         ([[1, "#"], ["#", 2]], {"blocked": "#"}, 3),
         ([[1], [5, 2], [1, 9, 3]], {"preset": "triangle"}, 6),
+        (np.array([[1], [5, 2]], object), {"preset": "triangle"}, 3),
         ([[1], [0.5, 2]], {"ragged": True}, 1.5),
         ([[10**20]], {"sum": "f64"}, 1e20),
         ([[Fraction(1, 2), 1]], {}, 0.5),
@@ -145,6 +168,7 @@ def test_lists_stay_exact(grid, keywords, score):
         ([[[1]]], "solve_batch"),
         ("grid.txt", "is a str"),
         (None, "is a NoneType"),
+        (scipy.sparse.csr_matrix([[1]]), "make it dense"),
         (np.zeros((2, 2), complex), "`abs`"),
         (np.zeros((2, 2), "datetime64[s]"), "not numbers"),
         ([[1, 2], [3]], "row 1 has 1 cells"),
@@ -210,8 +234,15 @@ def test_a_failed_temporary_file_is_an_os_error(tmp_path, monkeypatch):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-@pytest.mark.parametrize("order", "CF")
-def test_a_memmap_does_not_become_resident(order, tmp_path):
+@pytest.mark.parametrize(
+    ("order", "solve"),
+    [
+        ("C", 'ps.solve(grid, "dtw", memory="8M")'),
+        ("F", 'ps.solve(grid, "dtw", memory="8M")'),
+        ("C", 'ps.solve_batch(grid.reshape(25, 100, -1), "dtw", memory="8M", threads=2)[-1]'),
+    ],
+)
+def test_a_memmap_does_not_become_resident(order, solve, tmp_path):
     np.ones((2500, 2500)).tofile(tmp_path / "grid")
     growth = run_script(f"""
         peak = lambda: int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
@@ -219,7 +250,7 @@ def test_a_memmap_does_not_become_resident(order, tmp_path):
         grid = np.memmap(file, float, "r", shape=(2500, 2500), order="{order}")
         ps.solve(grid[:20, :20], "dtw")
         before = peak()
-        assert ps.solve(grid, "dtw", memory="8M").score == 2500
+        assert {solve}.score == 2500
         print(peak() - before)
     """)
     assert int(growth) < 16 << 10
@@ -232,3 +263,10 @@ def test_a_memmap_keeps_its_unsaved_changes(mode, tmp_path):
     grid[:, 7] = 0
     assert ps.solve(grid, memory="256K").score == 0
     assert not grid[:, 7].any()
+
+
+def test_a_masked_memmap_with_no_mask_is_not_given_one(tmp_path):
+    np.ones((1000, 1000)).tofile(tmp_path / "grid")
+    grid = np.ma.MaskedArray(np.memmap(tmp_path / "grid", float, "r", shape=(1000, 1000)))
+    ps.solve(grid[:2])
+    assert numpy_peak(lambda: ps.solve(grid, memory="1M")) < grid.size / 2

@@ -37,6 +37,9 @@ def test_padding_is_never_read(batch, form, threads):
 def test_a_list_may_mix_kinds():
     grids = [[[1, 2]], np.ones((2, 2), np.float16), ps.pairwise([1, 2], [3])]
     assert ps.solve_batch(iter(grids), "dtw") == [ps.solve(grid, "dtw") for grid in grids]
+    uneven = np.array([np.ones((1, 2)), np.ones((3, 2))], object)
+    found = ps.solve_batch(uneven, shapes=zip([1, 2], [2, 2], strict=True))
+    assert [best.score for best in found] == [1, 2]
     assert ps.solve_batch([]) == ps.solve_batch(np.ones((0, 2, 2)), shapes=[]) == []
     assert ps.solve_batch([[[2**53 + 1, np.inf]]], shapes=[(1, 2)])[0].score == 2**53 + 1
 

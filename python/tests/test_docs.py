@@ -50,6 +50,7 @@ def test_pages(page, tmp_path, monkeypatch):
             run_session(block, page, names)
         else:
             exec(compile(block, page, "exec"), names)
+    assert "ps" in names
 
 
 def read(page):

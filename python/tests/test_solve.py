@@ -37,6 +37,8 @@ GRID = np.array([[3, 1, 4, 1], [5, 9, 2, 6], [5, 3, 5, 8], [9, 7, 9, 3], [2, 3, 
         ({"wrap": True, "closed": np.True_}, "--wrap --closed"),
         ({"preset": "dtw", "band": 0}, "--preset dtw --band 0"),
         ({"via": [(1, 1), (3, 2)]}, "--via 1,1 --via 3,2"),
+        ({"via": (1, 1)}, "--via 1,1"),
+        ({"moves": (2, 1)}, "--moves 2:1"),
         ({"skip_start": True, "blocked": 2}, "--skip-start --blocked 2"),
         ({"transpose": True, "sum": "f32"}, "--transpose --sum f32"),
         ({"preset": "maze", "band": None, "memory": "1M"}, "--preset maze"),
@@ -78,6 +80,8 @@ def test_a_table_marks_what_no_path_reaches():
     assert exact.dtype == np.int64
     assert np.array_equal(exact.mask, np.triu(np.ones_like(GRID), 1))
     assert np.array_equal(exact.astype(float).filled(-np.inf), floats)
+    assert exact.filled()[0, 1] == np.iinfo(np.int64).min
+    assert ps.table(GRID, "align", goal="min").filled()[0, 1] == np.iinfo(np.int64).max
     for row, col in np.argwhere(~exact.mask):
         assert exact[row, col] == ps.solve(GRID, "align", end=(row, col)).score
 
@@ -97,7 +101,7 @@ def test_a_table_marks_what_no_path_reaches():
         ({"band": 10**30}, "`band` got"),
         ({"wrap": "no"}, "True or False"),
         ({"moves": {"down", "down-left"}}, "`moves` got"),
-        ({"via": (1, 2)}, "a list of (row, column) pairs"),
+        ({"via": (1, 2, 3)}, "a list of (row, column) pairs"),
         ({"start": (1, 2, 3)}, "`start` got (1, 2, 3)"),
         ({"weights": [1j, 1, 1]}, "give a number"),
         ({"reach": 1, "max_run": 2}, "`max_run` goes with `moves`"),
@@ -139,6 +143,11 @@ def test_rules_are_a_value():
         assert ps.solve(GRID, same) == expected
     assert rules != ps.Rules("dtw")
     assert ps.Rules(blocked=float("nan")) == ps.Rules(blocked=np.nan)
+
+
+def test_an_option_is_not_a_rule():
+    with pytest.raises(ps.InputError, match="`sum` is not a rule; give it to `solve`"):
+        ps.Rules("dtw", sum="f32")
 
 
 def test_keywords_go_on_top_of_rules():

@@ -63,15 +63,30 @@ def test_ridges(form, penalty, clear, reach, rng):
     assert found.tolist() == list(plain_ridges(score, 4, penalty, clear, reach))
 
 
-def test_ridges_does_not_copy_the_scores(rng):
-    score = rng.random((200, 500))
-    assert numpy_peak(lambda: ps.ridges(score, 2, clear=3)) < score.nbytes / 2
+@pytest.mark.parametrize("form", [np.asarray, Store])
+def test_ridges_keeps_neither_a_copy_nor_a_whole_mask(form, rng):
+    score = rng.random((600, 900))
+    expected, found = ps.ridges(score, 3, clear=3), []
+    peak = numpy_peak(lambda: found.extend(ps.ridges(form(score), 3, clear=3, memory="512K")))
+    assert peak < score.size
+    assert np.array_equal(found, expected)
+
+
+def test_a_remedy_is_one_that_the_call_takes():
+    holed = np.array([[1, np.nan, 1], [0, 0, 0]])
+    for call, scores in [(ps.ridges, holed), (ps.maximum_path, holed[None])]:
+        with pytest.raises(ps.InputError, match=r"column 1 is NaN; change it, or give a masked"):
+            call(scores)
+    assert ps.ridges(np.ma.masked_invalid(holed)).tolist() == [[0, 1, 0]]
+    assert ps.maximum_path(np.ma.masked_invalid(holed[None])).tolist() == [[[1, 0, 0], [0, 1, 1]]]
+    with pytest.raises(ps.InputError, match=r"give \(bins, frames\)"):
+        ps.ridges(holed[0])
 
 
 def test_ridges_that_cannot_be_found():
     with pytest.raises(ps.NoPathError, match="only 1 of 2"):
         ps.ridges(np.ones((3, 4)), 2, clear=10**12)
-    for keywords in ({"count": 0}, {"count": 1.5}, {"clear": -1}, {"shift_penalty": -1}):
+    for keywords in ({"count": 0}, {"count": np.ones(2)}, {"clear": -1}, {"shift_penalty": -1}):
         with pytest.raises(ps.InputError, match=next(iter(keywords))):
             ps.ridges(np.ones((3, 4)), **keywords)
 
