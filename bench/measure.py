@@ -55,7 +55,9 @@ def run(*command: object, stdin: Path = Path("/dev/null")) -> str:
     """What a program prints."""
     with stdin.open("rb") as source:
         words = [str(word) for word in command]
-        return subprocess.run(words, stdin=source, stdout=subprocess.PIPE, check=True).stdout.decode()
+        return subprocess.run(
+            words, stdin=source, stdout=subprocess.PIPE, check=True
+        ).stdout.decode()
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+
 import pathsweep as ps
 
 from .measure import COMMAND, Table, figure, random_grid, require, usage
@@ -31,7 +32,11 @@ def large_files(folder: Path) -> Table:
                 ("pipe", "32M", usage([*solve, "32M"], piped=file)),
             ]:
                 require(used.output == ample.output, f"{preset} from a {source}")
-                figures = [used.peak_kib / 1024, used.seconds * 1e9 / side**2, used.seconds / ample.seconds]
+                figures = [
+                    used.peak_kib / 1024,
+                    used.seconds * 1e9 / side**2,
+                    used.seconds / ample.seconds,
+                ]
                 table.append([f"`{preset}`", f"{side:,}", source, budget, *map(figure, figures)])
     return table
 
@@ -45,7 +50,14 @@ def small_budgets(folder: Path) -> Table:
         used = usage([COMMAND, "judge", "boj-2096"], piped=text)
         low, high = ps.solve_both(grid, engine="table")
         require(used.output == f"{high.score} {low.score}\n", "boj-2096")
-        table.append([f"`judge boj-2096`, {rows:,} rows", f"{used.peak_kib:,}", "3,900", figure(used.seconds)])
+        table.append(
+            [
+                f"`judge boj-2096`, {rows:,} rows",
+                f"{used.peak_kib:,}",
+                "3,900",
+                figure(used.seconds),
+            ]
+        )
 
     tight, ample = (usage([sys.executable, "-c", ALIGN, budget]) for budget in ("64M", "2G"))
     require(tight.output == ample.output, "43,000 samples")

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+
 import pathsweep as ps
 
 from .measure import COMMAND, ROOT, SQUARE, Array, Table, figure, race, random_grid, require, run
@@ -53,12 +54,16 @@ def beside_a_read() -> Table:
         ("zigzag", "int32", 4.5),
     ]:
         grid = random_grid(SQUARE, dtype)
-        solve = partial(ps.solve, grid, preset, sum="f32" if dtype == "float32" else None, threads=1)
+        solve = partial(
+            ps.solve, grid, preset, sum="f32" if dtype == "float32" else None, threads=1
+        )
         plain = solve(engine="table", memory="4G")
         require(np.array_equal(solve().path, plain.path), f"{preset} and its table")
         result = compare(preset, "", grid.size, target, solve, grid.max)
         times = [figure(result.ours), figure(result.theirs)]
-        table.append([f"`{preset}`, `{dtype}`", *times, f"{1 / result.gain:.2f}", f"at most {target}"])
+        table.append(
+            [f"`{preset}`, `{dtype}`", *times, f"{1 / result.gain:.2f}", f"at most {target}"]
+        )
     return table
 
 
@@ -132,11 +137,15 @@ def ridges() -> Iterator[Result]:
 
     bins, frames, penalty = 512, 1024, 0.05
     centre = bins / 2 + 100 * np.sin(np.arange(frames) / 150)
-    energy = random_grid((bins, frames)) + 20 * np.exp(-((np.arange(bins)[:, None] - centre) ** 2) / 8)
+    energy = random_grid((bins, frames)) + 20 * np.exp(
+        -((np.arange(bins)[:, None] - centre) ** 2) / 8
+    )
     score = np.log(energy / energy.max(axis=0))
     ours = partial(ps.ridges, score, shift_penalty=penalty, threads=1)
     spectrum = np.sqrt(energy).astype(np.complex128)
-    theirs = partial(extract_ridges, spectrum, np.arange(bins), penalty, transform="stft", parallel=False)
+    theirs = partial(
+        extract_ridges, spectrum, np.arange(bins), penalty, transform="stft", parallel=False
+    )
 
     def worth(ridge: Array) -> float:
         return float(score[ridge, np.arange(frames)].sum() - penalty * (np.diff(ridge) ** 2).sum())
@@ -166,13 +175,19 @@ def mazes() -> Iterator[Result]:
 
 
 def judging(folder: Path) -> Iterator[Result]:
-    grid, text, baseline = random_grid((5000, 5000), np.uint8), folder / "11048.txt", folder / "baseline"
+    grid, text, baseline = (
+        random_grid((5000, 5000), np.uint8),
+        folder / "11048.txt",
+        folder / "baseline",
+    )
     np.savetxt(text, grid, fmt="%d", header="5000 5000", comments="")
     run("c++", "-O3", "-march=native", ROOT / "bench/baseline.cpp", "-o", baseline)
     ours = partial(run, COMMAND, "judge", "boj-11048", stdin=text)
     theirs = partial(run, baseline, stdin=text)
     require(ours() == theirs(), "boj-11048")
-    yield compare("`judge boj-11048`, 5000 x 5000", "C++, whole process", grid.size, 2.5, ours, theirs)
+    yield compare(
+        "`judge boj-11048`, 5000 x 5000", "C++, whole process", grid.size, 2.5, ours, theirs
+    )
 
 
 def beside_peers(folder: Path) -> list[Result]:

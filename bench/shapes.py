@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+
 import pathsweep as ps
 
 from .measure import COMMAND, ROOT, SQUARE, Array, Table, figure, race, random_grid, require, run
@@ -76,21 +77,36 @@ def odds_and_ends(folder: Path) -> Table:
 
     small = random_grid((16, 16))
     require(ps.solve(small, "dtw").score == ps.solve(small, "dtw", engine="table").score, "16 x 16")
-    times = race(lambda: [ps.solve(small, "dtw") for _ in range(100)], lambda: [small.max() for _ in range(100)])
+    times = race(
+        lambda: [ps.solve(small, "dtw") for _ in range(100)],
+        lambda: [small.max() for _ in range(100)],
+    )
     add("`dtw` on 16 x 16, from Python", "`array.max()`", "µs", 1e4, times)
 
     sample = folder / "sample.txt"
     sample.write_text("2 3\n1 5 2\n4 1 3\n")
     judge = partial(run, COMMAND, "judge", "boj-11048", stdin=sample)
     require(judge() == "11\n", "the sample")
-    add("`judge` on a small sample", "`/bin/true`", "ms", 1e3, race(judge, partial(run, "/bin/true")))
+    add(
+        "`judge` on a small sample",
+        "`/bin/true`",
+        "ms",
+        1e3,
+        race(judge, partial(run, "/bin/true")),
+    )
 
     grid, text = random_grid((2000, 2000)).round(4), folder / "decimals.csv"
     np.savetxt(text, grid, fmt="%.4f", delimiter=",")
     solve = partial(run, COMMAND, "solve", text, "--path")
     require(float(solve().split()[0]) == ps.solve(grid).score, "decimals")
     times = race(solve, partial(np.loadtxt, text, delimiter=","))
-    add("`solve` on text with decimals", "`numpy.loadtxt` alone", "ns a cell", 1e9 / grid.size, times)
+    add(
+        "`solve` on text with decimals",
+        "`numpy.loadtxt` alone",
+        "ns a cell",
+        1e9 / grid.size,
+        times,
+    )
 
     stack = random_grid((64, 512, 512), np.float32)
     many, one = (partial(ps.solve_batch, stack, "dtw", threads=n) for n in (None, 1))

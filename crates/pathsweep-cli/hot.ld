@@ -61,7 +61,7 @@ SECTIONS {
     /* The sweep. Only one instance of each part runs, but its name does not say which. */
     *(.text.*9pathsweep5sweep* .text.*pathsweep..sweep*)
     *(.text.*vectorize* .text.*5stage5stage* .text.*5relax8dispatch* .text.*convert_run*)
-    *(.text.*6engine5ahead* .text.*6engine4rows* .text.*6engine6narrow* .text.*9pathsweep4simd* .text.*pathsweep*backend*)
+    *(.text.*4grid5ahead* .text.*6engine4rows* .text.*6engine6narrow* .text.*9pathsweep4simd* .text.*pathsweep*backend*)
   }
 
   /* Read only in a panic. Placed here, it ends the mapping that holds the code above, which caps

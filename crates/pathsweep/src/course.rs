@@ -258,10 +258,14 @@ fn resolve(key: &str, place: Place, transpose: bool, shape: Pos) -> Result<Area>
                 let resolved =
                     if index < 0 { count.checked_add_signed(index) } else { Some(index as usize) };
                 resolved.filter(|&resolved| resolved < count).ok_or_else(|| {
-                    Error::rules(format!(
-                        "`{key}` is {place}, outside the grid: its {name} are 0 to {}, or -{count} to -1 from the far side",
-                        count - 1
-                    ))
+                    let range = match count {
+                        UNKNOWN_HEIGHT => "no grid is that large".to_owned(),
+                        _ => format!(
+                            "its {name} are 0 to {}, or -{count} to -1 from the far side",
+                            count - 1
+                        ),
+                    };
+                    Error::rules(format!("`{key}` is {place}, outside the grid: {range}"))
                 })
             };
             return Ok(Area::cell((index(row, shape.0, "rows")?, index(col, shape.1, "columns")?)));

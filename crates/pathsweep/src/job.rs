@@ -114,10 +114,6 @@ impl<'a> Job<'a, '_> {
                     }
                     answers.push(Best { goal, score, path });
                 }
-                // A turned sweep could name only the first column that cannot be reached.
-                _ if matches!(self.feed, Feed::View(_)) && self.plan.unturn(course.rules) => {
-                    return self.solve();
-                }
                 failure => return Err(no_path::diagnose(self, &course, failure)),
             }
         }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::course::Course;
 use crate::engine::Outcome;
+use crate::grid::Feed;
 use crate::job::Job;
 use crate::{Error, ErrorKind, Move, Number, Place, Result, Rules, Solver};
 
@@ -12,6 +13,14 @@ const MOST_CELLS_TO_TRY: u128 = 200_000_000;
 
 /// The error for a solve that found no path.
 pub(crate) fn diagnose(job: &mut Job, course: &Course, failure: Outcome<Number>) -> Error {
+    // A turned sweep can name only the first column that is not reached. Rows are what the rules speak of.
+    if let (Feed::View(_), Some(plan)) = (&job.feed, job.plan.unturned(course.rules)) {
+        let solver = &job.solver.path(false);
+        match (Job { solver, plan, feed: job.feed, meter: job.meter }).solve() {
+            Err(error) if error.kind() != ErrorKind::Memory => return error,
+            _ => {}
+        }
+    }
     let obstacle = match failure {
         Outcome::Stuck { reached } => obstacle(course, reached),
         Outcome::Missed { via } => {
@@ -81,7 +90,7 @@ fn too_few_frames(course: &Course) -> Option<String> {
         && rules.moves.iter().all(|rule| [Move::DOWN, Move::DOWN_RIGHT].contains(&rule.step));
     (aligns && tokens > frames).then(|| {
         format!(
-            "there are more tokens than frames, {tokens} {} to {frames} {}, and each token needs a frame; \
+            "there are more tokens than frames, {tokens} to {frames} ({} are tokens, {} are frames), and each token needs a frame; \
              if the axes are the other way round, change `transpose`",
             names.1, names.0
         )

@@ -1,8 +1,8 @@
 //! What a sweep hands to an engine.
 
-use super::ahead::Ahead;
 use crate::course::Course;
 use crate::frame::Area;
+use crate::grid::Ahead;
 use crate::lane::Lane;
 use crate::simd::{Backend, LANES};
 use crate::sweep::{Front, Marks};

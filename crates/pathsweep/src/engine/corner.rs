@@ -10,10 +10,10 @@
 
 use fearless_simd::prelude::*;
 
-use super::ahead::Ahead;
 use super::block::{Pass, Probe};
 use super::skew::{Group, TILE, Tile, read_tile};
 use crate::course::Course;
+use crate::grid::Ahead;
 use crate::lane::Toll;
 use crate::simd::{Backend, Float, LANES, load, vectorize};
 use crate::{Move, Rules};
@@ -190,8 +190,8 @@ fn advance<T: Float, const TOLLS: bool, const PLANELESS: usize, const COUNT: usi
         let mut diagonals = [load(simd, &strip.diagonals[0]), load(simd, &strip.diagonals[1])];
         let (tolls, mut ahead) = (strip.tolls, strip.ahead);
         for ((cells, &above), planes) in strip.tile.iter_mut().zip(above).zip(choices) {
-            ahead.fetch(simd);
-            ahead.fetch(simd);
+            ahead.fetch();
+            ahead.fetch();
             let ups = [odd.slide::<1>(above), even];
             let (even_ways, odd_ways) = ([diagonals[0], even, ups[0]], [diagonals[1], odd, ups[1]]);
             even = best_of::<_, T, TOLLS, PLANELESS, COUNT>(even_ways, load(simd, &cells[0]), &tolls, &mut planes[..2]);

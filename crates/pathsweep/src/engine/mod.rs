@@ -3,7 +3,6 @@
 //! `exhaustive`, `table` and `search` work on a whole [`Board`]. The others each take a
 //! [sweep](crate::sweep) through one block of rows.
 
-mod ahead;
 mod block;
 mod board;
 pub(crate) mod corner;
@@ -22,7 +21,6 @@ pub(crate) mod wavefront;
 
 use std::ops::Range;
 
-pub(crate) use ahead::Ahead;
 pub(crate) use block::{Block, Pass, Probe};
 pub(crate) use board::{Board, Node, STRIPE};
 

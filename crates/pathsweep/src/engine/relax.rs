@@ -8,8 +8,8 @@
 
 use fearless_simd::prelude::*;
 
-use super::ahead::Ahead;
 use super::block::Probe;
+use crate::grid::Ahead;
 use crate::lane::Toll;
 use crate::simd::{Backend, Float, LANES, load, load_or_zero, vectorize, within};
 use crate::trace::planes;
@@ -82,10 +82,17 @@ fn settle<'a, S: Simd, T: Float, const TOLLS: bool, const CHOICES: bool>(
         let cells = load_or_zero(simd, line.cells, first as isize) * sign;
         let is_cell = within::<S, T>(simd, first as isize, line.width);
         squares += is_cell.select(cells * cells, zeros);
-        let way = |way: usize| (&sources[way].scores.as_chunks().0[whole], sources[way].toll);
         let choices = &mut line.choices[whole * planes..][..planes];
-        best_of(simd, count, way, is_cell.select(cells, walls), TOLLS, choices)
-            .store_slice(&mut line.scores[first..][..LANES]);
+        best_of(
+            simd,
+            count,
+            #[inline(always)]
+            |way: usize| (load(simd, &sources[way].scores.as_chunks().0[whole]), sources[way].toll),
+            is_cell.select(cells, walls),
+            TOLLS,
+            choices,
+        )
+        .store_slice(&mut line.scores[first..][..LANES]);
     }
 
     // With everything cut to one length, the loop needs no bounds checks.
@@ -96,15 +103,23 @@ fn settle<'a, S: Simd, T: Float, const TOLLS: bool, const CHOICES: bool>(
         (&line.cells.as_chunks().0[..whole], &mut line.scores.as_chunks_mut().0[..whole]);
     let (mut choices, mut ahead) = (&mut line.choices[..], line.ahead);
     for index in 0..whole {
-        ahead.fetch(simd);
+        ahead.fetch();
         let mut cells = load(simd, &cells[index]);
         if line.is_raw {
             cells *= sign;
             squares += cells * cells;
         }
-        let way = |way: usize| (&sources[way].scores.as_chunks().0[index], sources[way].toll);
         let choices = choices.split_off_mut(..planes).expect("there are choices for every vector");
-        scores[index] = best_of(simd, count, way, cells, TOLLS, choices).to_array();
+        scores[index] = best_of(
+            simd,
+            count,
+            #[inline(always)]
+            |way: usize| (load(simd, &sources[way].scores.as_chunks().0[index]), sources[way].toll),
+            cells,
+            TOLLS,
+            choices,
+        )
+        .to_array();
     }
     line.probe.0 = squares.to_array();
 }
@@ -112,20 +127,20 @@ fn settle<'a, S: Simd, T: Float, const TOLLS: bool, const CHOICES: bool>(
 /// The best scores into eight `cells`, by `count` ways in. `way` gives the scores that each comes
 /// from, and its toll. Writes a byte of `choices` for each bit of the winners' numbers.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn best_of<'a, S: Simd, T: Float>(
+pub(super) fn best_of<S: Simd, T: Float>(
     simd: S,
     count: usize,
-    way: impl Fn(usize) -> (&'a [T; LANES], Toll<T>),
+    way: impl Fn(usize) -> (T::Vector<S>, Toll<T>),
     cells: T::Vector<S>,
     has_tolls: bool,
     choices: &mut [u8],
 ) -> T::Vector<S> {
-    let mut best = arrival(simd, way(0), cells, has_tolls);
+    let mut best = arrival::<S, T>(way(0), cells, has_tolls);
     let zero = T::Vector::splat(simd, T::ZERO).to_bits();
     let one = !zero >> (8 * size_of::<T>() as u32 - 1);
     let (mut number, mut winner) = (zero, zero);
     for index in 1..count {
-        let next = arrival(simd, way(index), cells, has_tolls);
+        let next = arrival::<S, T>(way(index), cells, has_tolls);
         let wins = next.simd_lt(best);
         best = best.min(next);
         if count > 3 {
@@ -149,11 +164,9 @@ pub(super) fn best_of<'a, S: Simd, T: Float>(
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn arrival<S: Simd, T: Float>(
-    simd: S,
-    (scores, toll): (&[T; LANES], Toll<T>),
+    (before, toll): (T::Vector<S>, Toll<T>),
     cells: T::Vector<S>,
     has_tolls: bool,
 ) -> T::Vector<S> {
-    let before = load(simd, scores);
     if has_tolls { before + (cells * toll.weight + toll.penalty) } else { before }
 }

@@ -22,16 +22,10 @@ pub(crate) fn sweep<T: Float>(mut pass: Pass<T>) -> Probe<T> {
     };
     let tolls = pass.course.tolls();
     let mut probe = Probe::new();
-    let mut row = area.rows.start;
+    let (narrow, mut row) = (narrow::choose(&pass), area.rows.start);
     while row < area.rows.end {
-        let quiet = narrow::quiet_rows(&pass, row);
-        if quiet.is_empty() {
-            settle_row(&mut pass, row, (&tolls, rules.has_tolls()), row_bytes, &mut probe);
-            row += 1;
-        } else {
-            row = quiet.end;
-            narrow::sweep(&mut pass, quiet, row_bytes, &mut probe.0);
-        }
+        settle_row(&mut pass, row, (&tolls, rules.has_tolls()), row_bytes, &mut probe);
+        row = narrow.map_or(row + 1, |sweep| sweep(&mut pass, row + 1, row_bytes, &mut probe));
     }
     probe
 }

@@ -1,5 +1,6 @@
 //! Where cells come from, and how they reach the engines.
 
+mod ahead;
 mod buffer;
 mod cell;
 mod copy;
@@ -11,6 +12,7 @@ mod spool;
 mod stage;
 mod view;
 
+pub(crate) use ahead::Ahead;
 pub(crate) use buffer::Buffer;
 pub use cell::Cell;
 pub(crate) use cell::{Cells, Kind, Value, with_cells};

@@ -3,7 +3,7 @@
 
 use super::copy::{runs, zip_cells, zip_strided};
 use super::view::Layout;
-use super::{Grid, Value, with_cells};
+use super::{Ahead, Grid, Value, with_cells};
 use crate::course::Course;
 use crate::frame::Pos;
 use crate::lane::Lane;
@@ -100,6 +100,9 @@ fn convert_strided<C: Value, T: Lane>(
         let height = TALLEST.min(block.rows - top);
         for first in (0..turned).step_by(LANES) {
             for (col, column) in (first..first + LANES).zip(columns.chunks_exact_mut(height)) {
+                // Each column is on a page of its own, where the hardware would not look ahead.
+                let mut ahead = Ahead::at(&cells[layout.index(top, (col + LANES).min(turned - 1))]);
+                (0..height).step_by(LANES).for_each(|_| ahead.fetch());
                 convert_run(backend, &cells[layout.index(top, col)..][..height], negate, column);
             }
             T::turn_columns(

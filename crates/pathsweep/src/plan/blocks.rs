@@ -14,6 +14,8 @@ use crate::trace::Layout;
 const BLOCK_CELLS: usize = 1 << 14;
 /// Cells to a block that is read in place, or across the order of its cells in memory.
 const LARGE_BLOCK_CELLS: usize = 1 << 18;
+/// Memory beyond the bare need, without which a narrow grid would take a checkpoint at every row.
+const LEAST_SLACK: u128 = 4096;
 /// Rows to a block whose columns lie together in memory, so that each page visited gives enough.
 const ACROSS_ROWS: usize = 128;
 
@@ -109,7 +111,7 @@ impl Blocks {
         // A held input takes half the budget, and a path takes half of what the fixed part leaves.
         let shares = sweeps * if matches!(feed, Feed::Held(..)) { 2 } else { 1 };
         let parts = if with_path { 2 } else { 1 };
-        let least = fixed + parts * (widest * cell_bytes as u128 + row_bytes);
+        let least = LEAST_SLACK + fixed + parts * (widest * cell_bytes as u128 + row_bytes);
         afford("sweeping rows this wide", least * shares as u128, budget)?;
 
         let free = budget / shares - fixed as usize;

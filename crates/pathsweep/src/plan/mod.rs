@@ -48,12 +48,11 @@ impl Plan {
         }
     }
 
-    /// Changes a sweep along the rules' columns into one along their rows. Gives whether it did.
-    pub fn unturn(&mut self, rules: &Rules) -> bool {
+    /// If this is a sweep along the rules' columns, the one along their rows.
+    pub fn unturned(self, rules: &Rules) -> Option<Self> {
         let frame = sweep_frame(rules, rules.transpose)
-            .filter(|_| self.frame.transposed != rules.transpose);
-        self.frame = frame.unwrap_or(self.frame);
-        frame.is_some()
+            .filter(|_| self.frame.transposed != rules.transpose)?;
+        Some(Self { frame, ..self })
     }
 
     /// Whether `source` can be solved as it is read.

@@ -3,9 +3,9 @@
 use super::front::{Front, Snapshot};
 use super::marks::Marks;
 use crate::course::Course;
-use crate::engine::{Ahead, Block, Pass, Probe, corner, jumps, rows, scan, wavefront};
+use crate::engine::{Block, Pass, Probe, corner, jumps, rows, scan, wavefront};
 use crate::frame::Area;
-use crate::grid::{Cells, stage};
+use crate::grid::{Ahead, Cells, stage};
 use crate::lane::Lane;
 use crate::plan::{Blocks, Kernel, settled_row};
 use crate::simd::{Backend, Float, LANES};

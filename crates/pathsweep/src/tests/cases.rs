@@ -182,6 +182,7 @@ fn moves(rng: &mut Rng) -> (Vec<Move>, Place, Place) {
         &[
             ("down-right,down,down-left", Top, Bottom),
             ("down-right,down", Top, Bottom),
+            ("1:2,1:1,1:-1,1:-2", Top, Bottom),
             ("down,1:2,1:-1,1:-3,down-right", Top, Bottom),
             ("down,2:1,3:-1,down-left", Top, Bottom),
             ("down-right,right,down", TopLeft, BottomRight),

@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use super::layout::{Layout, column_bytes, planes};
 use super::{Segment, Trace};
+use crate::Move;
 use crate::course::Course;
 use crate::engine::corner;
 use crate::frame::{Area, Pos};
@@ -23,13 +24,27 @@ impl<F: Fn(Pos, usize) -> bool> Walk<'_, F> {
     /// Goes on through the stretch in `trace`. Breaks on coming to the path's start.
     pub fn through(&mut self, trace: &Trace) -> ControlFlow<()> {
         let course = self.course;
-        let step_by = |cell, by: usize| {
-            course.before(cell, course.moves[by]).expect("a way in that wins is on the grid")
-        };
+        let back =
+            |cell, step| course.before(cell, step).expect("a way in that wins is on the grid");
+        let step_by = |cell, by: usize| back(cell, course.moves[by]);
         let mut decoder = None::<Decoder>;
         for Segment { area, layout, first } in trace.segments.iter().rev() {
             let (choices, width) = (&trace.bytes[*first..], area.cols.len());
             let (near_start, lag) = match *layout {
+                // The commonest case, and on a narrow grid a large share of the time.
+                Layout::Rows { .. }
+                    if course.rules.states.len() == 1 && planes(course.moves.len()) == 2 =>
+                {
+                    let steps: [Move; 4] =
+                        std::array::from_fn(|by| course.moves[by.min(course.moves.len() - 1)]);
+                    let (pairs, vectors) = (choices.as_chunks::<2>().0, width.div_ceil(LANES));
+                    self.within(area, |cell, (row, col), _| {
+                        let bits =
+                            u16::from_le_bytes(pairs[row * vectors + col / LANES]) >> (col % LANES);
+                        (back(cell, steps[usize::from(bits & 1 | bits >> 7 & 2)]), 0)
+                    })?;
+                    continue;
+                }
                 Layout::Rows { near_start } => (near_start, None),
                 Layout::Steps { near_start, lag } => (near_start, Some(lag)),
                 Layout::Strips => {
