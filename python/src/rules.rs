@@ -173,9 +173,8 @@ fn unknown(key: &str, others: &[&str]) -> PyErr {
         return KeywordError::new_err(format!("`{key}` is not a rule; give it to `solve` instead"));
     }
     let names: Vec<&str> = KEYS.iter().map(|&(name, _)| name).chain(others.to_vec()).collect();
-    let nearest = names.iter().map(|name| (strsim::damerau_levenshtein(name, key), name)).min();
-    KeywordError::new_err(match nearest {
-        Some((..=2, name)) => format!("unknown keyword `{key}`; did you mean `{name}`?"),
-        _ => format!("unknown keyword `{key}`; choose from {}", names.join(", ")),
+    KeywordError::new_err(match pathsweep::nearest(key, names.iter().copied()) {
+        Some(name) => format!("unknown keyword `{key}`; did you mean `{name}`?"),
+        None => format!("unknown keyword `{key}`; choose from {}", names.join(", ")),
     })
 }

@@ -51,10 +51,8 @@ pub(crate) fn line_at(text: &str, offset: usize) -> usize {
 
 /// ` (did you mean "name"?)` if one of `names` is a slip of the hand from `text`, or else nothing.
 pub(crate) fn suggestion<'a>(text: &str, names: impl IntoIterator<Item = &'a str>) -> String {
-    let text: String = text.to_lowercase().chars().take(64).collect();
-    (names.into_iter().map(|name| (strsim::damerau_levenshtein(name, &text), name)).min())
-        .filter(|&(distance, name)| distance <= (name.len() / 3).max(2))
-        .map_or(String::new(), |(_, name)| format!(" (did you mean {name:?}?)"))
+    pathsweep::nearest(text, names)
+        .map_or(String::new(), |name| format!(" (did you mean {name:?}?)"))
 }
 
 #[cfg(test)]

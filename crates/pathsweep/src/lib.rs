@@ -53,6 +53,8 @@ mod verify;
 pub use budget::parse_size;
 pub use error::{Error, ErrorKind, Result};
 pub use grid::{Cell, Grid, Input, Metric, Pairwise, RowSource, Rows};
+#[doc(hidden)]
+pub use names::nearest;
 pub use number::Number;
 pub use options::{Engine, Progress, Sum};
 pub use rules::{Blocked, Goal, Limit, Move, Place, Preset, Rules, RulesBuilder};

@@ -3,21 +3,18 @@
 use crate::options::Watcher;
 use crate::{Error, ErrorKind, Progress, Result};
 
-const CELLS_BETWEEN_CALLS: u64 = 1 << 18;
+const WORK_BETWEEN_CALLS: usize = 1 << 18;
 
 pub(crate) struct Meter<'a> {
     watcher: Option<Watcher<'a>>,
     progress: Progress,
-    next_call: u64,
+    /// The work done since the watcher was last called.
+    unreported: usize,
 }
 
 impl<'a> Meter<'a> {
     pub fn new(watcher: Option<Watcher<'a>>) -> Self {
-        Self {
-            watcher,
-            progress: Progress { done: 0, total: None },
-            next_call: CELLS_BETWEEN_CALLS,
-        }
+        Self { watcher, progress: Progress { done: 0, total: None }, unreported: 0 }
     }
 
     /// Announces work to come, unless the total already leaves room for it.
@@ -28,13 +25,20 @@ impl<'a> Meter<'a> {
 
     #[inline]
     pub fn tick(&mut self, cells: usize) -> Result<()> {
+        self.tick_each(cells, 1)
+    }
+
+    /// Counts cells that each took so many times the usual `work`.
+    #[inline]
+    pub fn tick_each(&mut self, cells: usize, work: usize) -> Result<()> {
         self.progress.done += cells as u64;
-        if self.progress.done < self.next_call { Ok(()) } else { self.call() }
+        self.unreported = self.unreported.saturating_add(cells.saturating_mul(work));
+        if self.unreported < WORK_BETWEEN_CALLS { Ok(()) } else { self.call() }
     }
 
     #[cold]
     fn call(&mut self) -> Result<()> {
-        self.next_call = self.progress.done + CELLS_BETWEEN_CALLS;
+        self.unreported = 0;
         self.progress.total = self.progress.total.map(|total| total.max(self.progress.done));
         match self.watcher {
             Some(watcher) if watcher(self.progress).is_break() => {

@@ -15,10 +15,17 @@ pub(crate) fn find<T: Copy>(what: &str, names: &[(&str, T)], text: &str) -> Resu
         return Ok(value);
     }
     let all: Vec<&str> = names.iter().map(|&(name, _)| name).collect();
-    let nearest = (all.iter().map(|name| (strsim::damerau_levenshtein(name, text), name)).min())
-        .filter(|&(distance, _)| distance <= 2)
-        .map_or(String::new(), |(_, name)| format!(" (did you mean {name:?}?)"));
+    let nearest = nearest(text, all.iter().copied())
+        .map_or(String::new(), |name| format!(" (did you mean {name:?}?)"));
     Err(Error::rules(format!("unknown {what} {text:?}{nearest}; choose from {}", all.join(", "))))
+}
+
+/// The one of `names` that is a slip of the hand from `text`, if any is. Internal.
+pub fn nearest<'a>(text: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let text: String = text.chars().take(64).flat_map(char::to_lowercase).collect();
+    let (distance, name) =
+        names.into_iter().map(|name| (strsim::damerau_levenshtein(name, &text), name)).min()?;
+    (distance <= (name.len() / 3).max(2) && distance < text.len()).then_some(name)
 }
 
 /// The first name that `value` has.

@@ -65,7 +65,8 @@ impl<'a> Solver<'a> {
         Self { threads, ..self }
     }
 
-    /// Calls `watcher` on the solving thread, after every 250,000 cells or so. If it breaks, the
+    /// Calls `watcher` on the solving thread, after every 250,000 cells or so, and more often
+    /// under costly rules. If it breaks, the
     /// solve stops with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled).
     pub fn watch(self, watcher: &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync)) -> Self {
         Self { watcher: Some(watcher), ..self }

@@ -341,3 +341,19 @@ fn a_band_needs_memory_for_little_more_than_two_rows() {
         (Number::Int(50_000), 50_000)
     );
 }
+
+#[test]
+fn a_watcher_is_called_early_under_long_run_limits() {
+    let (grid, rules) = (
+        Grid::strided(&[1_u8], (400, 400), (0, 0)).unwrap(),
+        Rules::builder().max_run([300]).build().unwrap(),
+    );
+    let stop_early = |progress: pathsweep::Progress| {
+        if progress.done < 20_000 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    assert_fails(
+        Solver::new(&rules).path(false).watch(&stop_early).solve(grid),
+        ErrorKind::Cancelled,
+        &[],
+    );
+}

@@ -204,7 +204,7 @@ impl<'a, T: Lane> Board<'a, T> {
                         continue;
                     }
                     is_done[self.index(node)] = true;
-                    meter.tick(1 + self.course.longest_shift())?;
+                    meter.tick_each(1, 1 + self.course.longest_shift())?;
                     if !visit(node)? {
                         return Ok(());
                     }

@@ -21,7 +21,12 @@ pub(crate) fn stage<T: Lane>(
     (out, pitch): (&mut [T], usize),
 ) -> Result<f64> {
     let out = &mut out[..(block.rows - 1) * pitch + block.cols];
-    with_cells!(block.cells, cells => convert(backend, cells, block, goal == Goal::Max, (out, pitch)));
+    let negate = goal == Goal::Max;
+    with_cells!(block.cells, cells => match block.layout.col_stride {
+        1 => runs(block.layout, block.shape(), pitch)
+            .for_each(|(run, first)| convert_run(backend, &cells[run], negate, &mut out[first..])),
+        _ => convert_strided(backend, cells, block, negate, (out, pitch)),
+    });
     let flags = match course.rules.blocked {
         Some(Blocked::Number(number)) => {
             with_cells!(block.cells, cells => flag_equal(cells, block, number))
@@ -63,21 +68,6 @@ pub(crate) fn stage<T: Lane>(
         course.to_input((corner.0 + row, corner.1 + col)),
         goal,
     ))
-}
-
-fn convert<C: Value, T: Lane>(
-    backend: Backend,
-    cells: &[C],
-    block: Grid<'_>,
-    negate: bool,
-    (out, pitch): (&mut [T], usize),
-) {
-    let layout = block.layout;
-    if layout.col_stride == 1 {
-        return runs(layout, block.shape(), pitch)
-            .for_each(|(run, first)| convert_run(backend, &cells[run], negate, &mut out[first..]));
-    }
-    convert_strided(backend, cells, block, negate, (out, pitch));
 }
 
 #[inline(never)]

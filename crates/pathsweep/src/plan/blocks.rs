@@ -16,6 +16,8 @@ const BLOCK_CELLS: usize = 1 << 14;
 const LARGE_BLOCK_CELLS: usize = 1 << 18;
 /// Memory beyond the bare need, without which a narrow grid would take a checkpoint at every row.
 const LEAST_SLACK: u128 = 4096;
+/// Cells times states to a block, so that a watcher is soon heard even under long run limits.
+const MOST_ENTRIES: usize = 1 << 24;
 /// Rows to a block whose columns lie together in memory, so that each page visited gives enough.
 const ACROSS_ROWS: usize = 128;
 
@@ -156,6 +158,7 @@ impl Blocks {
                 _ if in_place => LARGE_BLOCK_CELLS / width,
                 _ => BLOCK_CELLS / width,
             };
+            let quick = quick.min(MOST_ENTRIES / width / course.rules.states.len());
             let affordable = self.room / (width * self.cell_bytes + self.row_bytes);
             let height = quick.max(1).next_multiple_of(step).min(affordable);
             (if height > step { height - height % step } else { height.max(1) }).min(end - row)

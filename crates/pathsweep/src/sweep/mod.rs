@@ -126,7 +126,8 @@ impl<'a> Sweep<'a> {
             for sweep in sweeps.iter_mut() {
                 sweep.advance(area.cols.clone(), cells)?;
             }
-            meter.tick(cells.rows * cells.cols)?;
+            meter
+                .tick_each(cells.rows * cells.cols, sweeps[0].context.course.rules.states.len())?;
         }
         Ok(())
     }
