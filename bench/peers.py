@@ -69,7 +69,7 @@ def beside_a_read() -> Table:
 
 def warping() -> Iterator[Result]:
     import dtw
-    import librosa
+    import librosa.sequence
     from tslearn.metrics import dtw_path_from_metric
 
     grid = random_grid(SQUARE)
