@@ -69,13 +69,13 @@ def beside_a_read() -> Table:
 
 def warping() -> Iterator[Result]:
     import dtw
-    import librosa.sequence
+    from librosa.sequence import dtw as librosa_dtw
     from tslearn.metrics import dtw_path_from_metric
 
     grid = random_grid(SQUARE)
     ours = partial(ps.solve, grid, "dtw", threads=1)
     peers: list[tuple[str, int, Callable[[], float]]] = [
-        ("librosa", 40, lambda: librosa.sequence.dtw(C=grid)[0][-1, -1]),
+        ("librosa", 40, lambda: librosa_dtw(C=grid)[0][-1, -1]),
         ("dtw-python", 50, lambda: dtw.dtw(grid, step_pattern="symmetric1").distance),
         ("tslearn", 25, lambda: dtw_path_from_metric(grid, metric="precomputed")[1]),
     ]
