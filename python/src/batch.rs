@@ -80,8 +80,14 @@ impl<'a> Batch<'a> {
         let (next, has_failed) = (AtomicUsize::new(0), AtomicBool::new(false));
         let take_items = || {
             while !has_failed.load(Relaxed) && poll().is_continue() {
-                let index = next.fetch_add(1, Relaxed);
-                let Some(slot) = results.get(index) else { break };
+                // Items that are under way together lie far apart, so that their threads do not
+                // both fault in the same huge page of fresh output.
+                let (turn, share) = (next.fetch_add(1, Relaxed), count.div_ceil(threads));
+                if turn >= share * threads {
+                    break;
+                }
+                let index = turn % threads * share + turn / threads;
+                let Some(slot) = results.get(index) else { continue };
                 let result: Result<R> = solve(index, threads);
                 match &result {
                     // It is left for later, when it can have the whole budget.

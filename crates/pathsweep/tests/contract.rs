@@ -357,3 +357,17 @@ fn a_watcher_is_called_early_under_long_run_limits() {
         &[],
     );
 }
+
+#[test]
+fn narrow_integer_types_are_exact_at_their_extremes() {
+    fn check<C: Cell + Into<i64>>(cell: C) {
+        let rows = [[cell; 40]; 601];
+        assert_eq!(score(preset(Preset::Descent), &rows).unwrap(), Number::Int(601 * cell.into()));
+    }
+    check(i32::MIN + 1);
+    check(i32::MIN);
+    check(u32::MAX);
+    check(u16::MAX);
+    check(i16::MIN + 1);
+    check(i8::MIN);
+}
