@@ -11,6 +11,8 @@ use fearless_simd::{Fallback, Level};
 #[derive(Clone, Copy, Debug)]
 pub enum Backend {
     #[cfg(target_arch = "x86_64")]
+    Avx512(fearless_simd::x86::Avx512),
+    #[cfg(target_arch = "x86_64")]
     Avx2(fearless_simd::x86::Avx2),
     #[cfg(target_arch = "x86_64")]
     Sse2(fearless_simd::x86::Sse2),
@@ -23,6 +25,8 @@ impl Backend {
     /// Every back end that this CPU has, the fastest first.
     pub fn all() -> impl Iterator<Item = Self> {
         [
+            #[cfg(target_arch = "x86_64")]
+            Level::new().as_avx512().map(Self::Avx512),
             #[cfg(target_arch = "x86_64")]
             Level::new().as_avx2().map(Self::Avx2),
             #[cfg(target_arch = "x86_64")]
@@ -60,6 +64,8 @@ macro_rules! vectorize {
     ($backend:expr, $simd:ident => $body:expr) => {
         match $backend {
             #[cfg(target_arch = "x86_64")]
+            $crate::backend::Backend::Avx512($simd) => $crate::vectorize!(@with $simd, $body),
+            #[cfg(target_arch = "x86_64")]
             $crate::backend::Backend::Avx2($simd) => $crate::vectorize!(@with $simd, $body),
             #[cfg(target_arch = "x86_64")]
             $crate::backend::Backend::Sse2($simd) => $crate::backend::older(|| $crate::vectorize!(@with $simd, $body)),
@@ -77,6 +83,8 @@ macro_rules! vectorize {
 macro_rules! autovectorize {
     ($backend:expr, $body:expr) => {
         match $backend {
+            #[cfg(target_arch = "x86_64")]
+            $crate::backend::Backend::Avx512(simd) => $crate::vectorize!(@with simd, $body),
             #[cfg(target_arch = "x86_64")]
             $crate::backend::Backend::Avx2(simd) => $crate::vectorize!(@with simd, $body),
             _ => $crate::backend::older(|| $body),
