@@ -45,6 +45,8 @@ pub(crate) trait Lane:
         + Add<Output = Self::Wide>
         + Sub<Output = Self::Wide>
         + Mul<Output = Self::Wide>;
+    /// How many fill a vector, on every back end. So the packed choices do not depend on the CPU.
+    const LANES: usize = 64 / size_of::<Self>();
     const ZERO: Self;
     /// Above every score. Sums that overflow upwards end here too.
     const WALL: Self;
@@ -68,9 +70,14 @@ pub(crate) trait Lane:
     fn plus(self, cell: Self) -> Self;
     /// `self + (weight * cell + penalty)`, likewise.
     fn step(self, cell: Self, toll: Toll<Self>) -> Self;
+    /// Bits that order cells by their size, with walls and forbidden cells above all others. Unlike
+    /// a float maximum, the compiler vectorises a maximum of these.
+    fn magnitude(self) -> u32;
+    /// The largest size that has this [magnitude](Self::magnitude), if it is an ordinary cell's.
+    fn size_at(magnitude: u32) -> Option<f64>;
     /// The largest size among `cells` that are not walls, or `None` if one is not above the floor.
     fn survey(backend: Backend, cells: &[Self]) -> Option<f64>;
-    /// Copies eight `columns`, stored one after another, to the starts of rows `pitch` apart.
+    /// Copies a column for each lane, stored one after another, to the starts of rows `pitch` apart.
     fn turn_columns(backend: Backend, columns: &[Self], out: &mut [Self], pitch: usize);
 
     #[inline(always)]
@@ -161,6 +168,17 @@ macro_rules! float_lane {
                 }
             }
 
+            #[inline(always)]
+            fn magnitude(self) -> u32 {
+                (self.abs().to_bits() >> (8 * size_of::<Self>() - 32)) as u32
+            }
+
+            fn size_at(magnitude: u32) -> Option<f64> {
+                let dropped = 8 * size_of::<Self>() - 32;
+                let bits = ((u64::from(magnitude) + 1) << dropped) - 1;
+                Some(Self::from_bits(bits as _).into()).filter(|size: &f64| size.is_finite())
+            }
+
             fn survey(backend: Backend, cells: &[Self]) -> Option<f64> {
                 simd::survey(backend, cells)
             }
@@ -224,6 +242,15 @@ impl Lane for i64 {
         }
         let sum = self.widen() + (toll.weight * cell.widen() + toll.penalty);
         sum.clamp(Self::FLOOR.into(), Self::WALL.into()) as Self
+    }
+
+    #[inline(always)]
+    fn magnitude(self) -> u32 {
+        u32::MAX
+    }
+
+    fn size_at(_: u32) -> Option<f64> {
+        None
     }
 
     fn survey(_: Backend, cells: &[Self]) -> Option<f64> {

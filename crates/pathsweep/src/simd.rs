@@ -1,4 +1,4 @@
-//! Vectors of eight floats, on any back end.
+//! Vectors of floats, on any back end. Each fills a cache line: eight `f64`s or sixteen `f32`s.
 
 use fearless_simd::prelude::*;
 
@@ -6,74 +6,76 @@ pub(crate) use crate::backend::{Backend, autovectorize};
 use crate::lane::Lane;
 pub(crate) use crate::vectorize;
 
-/// The lanes of every vector, on every back end. So a compare mask is always one byte.
-pub(crate) const LANES: usize = 8;
+/// The lanes of a vector of the narrowest type. Those of every other type divide it.
+pub(crate) const MOST_LANES: usize = f32::LANES;
 
 /// A lane type that has vector kernels.
 pub(crate) trait Float: Lane<Wide = Self> + SimdFloatElement + From<u8> {
-    type Vector<S: Simd>: SimdFloat<S, Element = Self, Array = [Self; LANES]>;
+    type Vector<S: Simd>: SimdFloat<S, Element = Self, Array = Self::Lanes>;
+    /// A vector in memory.
+    type Lanes: bytemuck::Pod + AsRef<[Self]> + AsMut<[Self]>;
+    /// A bit for each lane, in memory.
+    type Plane: bytemuck::Pod;
 
-    const LANE_NUMBERS: [Self; LANES];
+    const WALLS: Self::Lanes;
 
-    /// Calls `visit` with the number and the cells of each column of eight rows of eight.
-    fn each_column<S: Simd>(
-        simd: S,
-        rows: [&[Self; LANES]; LANES],
-        visit: impl FnMut(usize, Self::Vector<S>),
-    );
+    /// The whole vectors at the front of `values`.
+    fn vectors(values: &[Self]) -> &[Self::Lanes];
+    fn vectors_mut(values: &mut [Self]) -> &mut [Self::Lanes];
+    fn plane<S: Simd>(mask: Mask<S, Self>) -> Self::Plane;
 }
 
+pub(crate) type Mask<S, T> = <<T as Float>::Vector<S> as SimdBase<S>>::Mask;
+
 macro_rules! float {
-    ($type:ty, $vector:ident, $avx2:ident) => {
+    ($type:ty, $vector:ident, $bits:ty) => {
         impl Float for $type {
             type Vector<S: Simd> = fearless_simd::$vector<S>;
-            const LANE_NUMBERS: [Self; LANES] = [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0];
+            type Lanes = [Self; Self::LANES];
+            type Plane = [u8; Self::LANES / 8];
 
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn each_column<S: Simd>(
-                simd: S,
-                rows: [&[Self; LANES]; LANES],
-                mut visit: impl FnMut(usize, Self::Vector<S>),
-            ) {
-                #[cfg(target_arch = "x86_64")]
-                if let Some(avx2) = simd.level().as_avx2() {
-                    for first in (0..LANES).step_by(16 / size_of::<Self>()) {
-                        for (offset, column) in
-                            crate::transpose::$avx2(avx2, rows, first).iter().enumerate()
-                        {
-                            visit(first + offset, load(simd, column));
-                        }
-                    }
-                    return;
-                }
-                for (index, column) in
-                    crate::transpose::by_interleaving(simd, rows).into_iter().enumerate()
-                {
-                    visit(index, column);
-                }
+            const WALLS: Self::Lanes = [Self::WALL; _];
+
+            #[inline(always)]
+            fn vectors(values: &[Self]) -> &[Self::Lanes] {
+                values.as_chunks().0
+            }
+
+            #[inline(always)]
+            fn vectors_mut(values: &mut [Self]) -> &mut [Self::Lanes] {
+                values.as_chunks_mut().0
+            }
+
+            #[inline(always)]
+            fn plane<S: Simd>(mask: Mask<S, Self>) -> Self::Plane {
+                (mask.to_bitmask() as $bits).to_le_bytes()
             }
         }
     };
 }
-float!(f32, f32x8, singles_avx2);
-float!(f64, f64x8, doubles_avx2);
+float!(f32, f32x16, u16);
+float!(f64, f64x8, u8);
+
+/// The first vector of `values`.
+#[inline(always)]
+pub(crate) fn load<S: Simd, T: Float>(simd: S, values: &[T]) -> T::Vector<S> {
+    T::Vector::from_slice(simd, &values[..T::LANES])
+}
 
 #[inline(always)]
-pub(crate) fn load<S: Simd, T: Float>(simd: S, lanes: &[T; LANES]) -> T::Vector<S> {
-    T::Vector::load_array_ref(simd, lanes)
+pub(crate) fn splat<S: Simd, T: Float>(simd: S, value: T) -> T::Vector<S> {
+    T::Vector::splat(simd, value)
 }
 
 /// See [`Lane::survey`].
 pub(crate) fn survey<T: Float>(backend: Backend, cells: &[T]) -> Option<f64> {
     vectorize!(backend, simd => {
-        let (whole, rest) = cells.as_chunks::<LANES>();
-        let zeros = T::Vector::splat(simd, T::ZERO);
+        let (whole, zeros) = (T::vectors(cells), splat(simd, T::ZERO));
+        let last = lanes_or_zero(cells, (whole.len() * T::LANES) as isize);
         let (mut largest, mut are_sound) = (zeros, zeros.simd_eq(zeros));
-        let mut last = [T::ZERO; LANES];
-        last[..rest.len()].copy_from_slice(rest);
         for part in [whole, &[last]] {
             for cells in part {
-                let cells = load(simd, cells);
+                let cells = load(simd, cells.as_ref());
                 largest = largest.max(cells.simd_eq(T::WALL).select(zeros, cells.abs()));
                 are_sound &= cells.simd_gt(T::FLOOR);
             }
@@ -82,29 +84,28 @@ pub(crate) fn survey<T: Float>(backend: Backend, cells: &[T]) -> Option<f64> {
     })
 }
 
-/// Which of the eight columns from `first` on lie within `0..width`.
+/// The lanes below `count`.
 #[inline(always)]
-pub(crate) fn within<S: Simd, T: Float>(
-    simd: S,
-    first: isize,
-    width: usize,
-) -> <T::Vector<S> as SimdBase<S>>::Mask {
-    let lanes = load(simd, &T::LANE_NUMBERS);
-    let lane_of = |col: isize| T::from((col - first).clamp(0, LANES as isize) as u8);
-    lanes.simd_ge(lane_of(0)) & lanes.simd_lt(lane_of(width as isize))
+pub(crate) fn first_lanes<S: Simd, T: Float>(simd: S, count: usize) -> Mask<S, T> {
+    let numbers = T::Vector::from_fn(simd, |lane| T::from(lane as u8));
+    numbers.simd_lt(T::from(count.min(T::LANES) as u8))
 }
 
-/// The eight values from `first` on. Those outside `values` are zero.
+/// The vector from `first` on. Lanes that lie outside `values` are zero.
 #[inline(always)]
-pub(crate) fn load_or_zero<S: Simd, T: Float>(simd: S, values: &[T], first: isize) -> T::Vector<S> {
-    #[cold]
-    fn gather<T: Float>(values: &[T], first: isize) -> [T; LANES] {
-        std::array::from_fn(|lane| {
-            values.get(lane.wrapping_add_signed(first)).copied().unwrap_or(T::ZERO)
-        })
+pub(crate) fn load_or_zero<S: Simd, T: Float>(simd: S, values: &[T], first: usize) -> T::Vector<S> {
+    match values.get(first..first + T::LANES) {
+        Some(whole) => load(simd, whole),
+        None => T::Vector::load_array(simd, lanes_or_zero(values, first as isize)),
     }
-    match values.get(first as usize..).and_then(<[T]>::first_chunk) {
-        Some(chunk) => T::Vector::load_array_ref(simd, chunk),
-        None => T::Vector::load_array(simd, gather(values, first)),
+}
+
+/// The same, in memory, and slowly.
+#[cold]
+pub(crate) fn lanes_or_zero<T: Float>(values: &[T], first: isize) -> T::Lanes {
+    let mut lanes: T::Lanes = bytemuck::Zeroable::zeroed();
+    for (lane, place) in lanes.as_mut().iter_mut().enumerate() {
+        *place = values.get(lane.wrapping_add_signed(first)).copied().unwrap_or(T::ZERO);
     }
+    lanes
 }

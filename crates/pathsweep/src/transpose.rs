@@ -1,100 +1,142 @@
-//! Transposing a tile of eight by eight in registers.
+//! Transposing a square of cells in registers. Its side is the lanes of a vector.
 
 use fearless_simd::prelude::*;
 
-use crate::simd::{Backend, Float, LANES, load, vectorize};
+use crate::lane::Lane;
+use crate::simd::{Backend, Float, MOST_LANES, vectorize};
 
-/// See [`Lane::turn_columns`](crate::lane::Lane::turn_columns).
+/// See [`Lane::turn_columns`].
 pub(crate) fn turn_columns<T: Float>(backend: Backend, columns: &[T], out: &mut [T], pitch: usize) {
-    let height = columns.len() / LANES;
-    let piece = |first: usize| columns[first..].first_chunk().expect("the tile is whole");
-    vectorize!(backend, simd => {
-        for top in (0..height - height % LANES).step_by(LANES) {
-            let mut pieces = [piece(0); LANES];
-            for (column, place) in pieces.iter_mut().enumerate() {
-                *place = piece(column * height + top);
-            }
-            T::each_column(simd, pieces, #[inline(always)] |row, cells| cells.store_slice(&mut out[(top + row) * pitch..][..LANES]));
-        }
+    let height = columns.len() / T::LANES;
+    let whole = height - height % T::LANES;
+    vectorize!(backend, simd => for top in (0..whole).step_by(T::LANES) {
+        turn(
+            simd,
+            #[inline(always)] |col| &columns[col * height + top..][..T::LANES],
+            #[inline(always)] |row, col, cells| out[(top + row) * pitch + col..][..cells.len()].copy_from_slice(cells),
+        );
     });
-    turn_rows(columns, height - height % LANES, out, pitch);
+    turn_rows(columns, whole, out, pitch);
 }
 
 /// The same, one cell at a time, from row `first` on.
-pub(crate) fn turn_rows<T: Copy>(columns: &[T], first: usize, out: &mut [T], pitch: usize) {
-    let height = columns.len() / LANES;
+pub(crate) fn turn_rows<T: Lane>(columns: &[T], first: usize, out: &mut [T], pitch: usize) {
+    let height = columns.len() / T::LANES;
     for row in first..height {
-        for (column, place) in out[row * pitch..][..LANES].iter_mut().enumerate() {
+        for (column, place) in out[row * pitch..][..T::LANES].iter_mut().enumerate() {
             *place = columns[column * height + row];
         }
     }
 }
 
-/// Three rounds of perfect shuffles. Where registers hold 128 bits, nothing is faster.
-#[inline(always)]
-pub(crate) fn by_interleaving<S: Simd, T: Float>(
+/// Reads each `line` of a square, and calls `put(line, lane, cells)` with the pieces of its
+/// transpose, each as long as a register.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn turn<'a, S: Simd, T: Float>(
     simd: S,
-    cells: [&[T; LANES]; LANES],
-) -> [T::Vector<S>; LANES] {
-    let mut rows = [load(simd, cells[0]); LANES];
-    for (row, cells) in rows.iter_mut().zip(cells) {
-        *row = load(simd, cells);
+    line: impl Fn(usize) -> &'a [T],
+    put: impl FnMut(usize, usize, &[T]),
+) {
+    #[cfg(target_arch = "x86_64")]
+    if simd.level().as_avx512().is_some() {
+        return by_interleaving::<S, T, T::Vector<S>>(simd, line, put);
+    } else if let Some(avx2) = simd.level().as_avx2() {
+        return avx2::turn(avx2, line, put);
     }
-    for _ in 0..3 {
-        let before = rows;
-        for pair in 0..4 {
-            (rows[2 * pair], rows[2 * pair + 1]) = before[pair].interleave(before[pair + 4]);
-        }
-    }
-    rows
+    by_interleaving::<S, T, <T::Vector<S> as SimdBase<S>>::Block>(simd, line, put);
 }
 
-#[cfg(target_arch = "x86_64")]
-pub(crate) use avx2::{doubles_avx2, singles_avx2};
+/// Turns each smaller square, of the side of the register `V`, by rounds of perfect shuffles.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn by_interleaving<'a, S: Simd, T: Float, V: SimdBase<S, Element = T>>(
+    simd: S,
+    line: impl Fn(usize) -> &'a [T],
+    mut put: impl FnMut(usize, usize, &[T]),
+) {
+    for top in (0..T::LANES).step_by(V::LEN) {
+        for left in (0..T::LANES).step_by(V::LEN) {
+            let mut rows = [V::splat(simd, T::ZERO); MOST_LANES];
+            for (index, row) in rows[..V::LEN].iter_mut().enumerate() {
+                *row = V::from_slice(simd, &line(top + index)[left..][..V::LEN]);
+            }
+            for _ in 0..V::LEN.ilog2() {
+                let before = rows;
+                for pair in 0..V::LEN / 2 {
+                    (rows[2 * pair], rows[2 * pair + 1]) =
+                        before[pair].interleave(before[pair + V::LEN / 2]);
+                }
+            }
+            for (index, row) in rows[..V::LEN].iter().enumerate() {
+                put(left + index, top, row.as_slice());
+            }
+        }
+    }
+}
 
 /// AVX2 is slow to shuffle between the halves of a register, so these let the loads do that.
-/// Each gives the columns from `col` on that half a register holds.
 #[cfg(target_arch = "x86_64")]
 mod avx2 {
     use std::arch::x86_64::*;
 
-    use bytemuck::{cast, pod_read_unaligned};
+    use bytemuck::{cast, cast_slice, pod_read_unaligned};
+    use fearless_simd::x86::Avx2;
 
-    /// Loads 128 bits.
-    #[inline(always)]
-    fn half<T: bytemuck::Pod, V: bytemuck::Pod>(values: &[T]) -> V {
-        pod_read_unaligned(&bytemuck::cast_slice(values)[..16])
+    use crate::simd::Float;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn turn<'a, T: Float>(
+        avx2: Avx2,
+        line: impl Fn(usize) -> &'a [T],
+        mut put: impl FnMut(usize, usize, &[T]),
+    ) {
+        // The cells in half a register.
+        let half = 16 / size_of::<T>();
+        for top in (0..T::LANES).step_by(2 * half) {
+            let mut lines: [&[T]; 8] = [&[]; 8];
+            for (index, place) in lines[..2 * half].iter_mut().enumerate() {
+                *place = line(top + index);
+            }
+            for left in (0..T::LANES).step_by(half) {
+                let mut rows: [__m256; 4] = bytemuck::Zeroable::zeroed();
+                for (index, row) in rows[..half].iter_mut().enumerate() {
+                    let piece = |line: &[T]| pod_read_unaligned(cast_slice(&line[left..][..half]));
+                    *row = join(avx2, piece(lines[index]), piece(lines[index + half]));
+                }
+                let turned = if half == 4 { singles(avx2, rows) } else { doubles(avx2, rows) };
+                for (index, row) in turned[..half].iter().enumerate() {
+                    put(left + index, top, cast_slice(std::slice::from_ref(row)));
+                }
+            }
+        }
     }
 
     fearless_simd::kernel!(
         #[inline(always)]
-        pub(crate) fn singles_avx2(_avx2: Avx2, rows: [&[f32; 8]; 8], col: usize) -> [[f32; 8]; 4] {
-            let load =
-                |row: usize| _mm256_set_m128(half(&rows[row + 4][col..]), half(&rows[row][col..]));
-            let (a, b, c, d) = (load(0), load(1), load(2), load(3));
-            let (low_ab, low_cd) = (_mm256_unpacklo_ps(a, b), _mm256_unpacklo_ps(c, d));
-            let (high_ab, high_cd) = (_mm256_unpackhi_ps(a, b), _mm256_unpackhi_ps(c, d));
-            cast([
-                _mm256_shuffle_ps::<0x44>(low_ab, low_cd),
-                _mm256_shuffle_ps::<0xee>(low_ab, low_cd),
-                _mm256_shuffle_ps::<0x44>(high_ab, high_cd),
-                _mm256_shuffle_ps::<0xee>(high_ab, high_cd),
-            ])
+        fn join(_avx2: Avx2, low: __m128, high: __m128) -> __m256 {
+            _mm256_set_m128(high, low)
         }
     );
 
     fearless_simd::kernel!(
         #[inline(always)]
-        pub(crate) fn doubles_avx2(_avx2: Avx2, rows: [&[f64; 8]; 8], col: usize) -> [[f64; 8]; 2] {
-            let load =
-                |row: usize| _mm256_set_m128d(half(&rows[row + 2][col..]), half(&rows[row][col..]));
-            let (a, b, c, d) = (load(0), load(1), load(4), load(5));
-            cast([
-                _mm256_unpacklo_pd(a, b),
-                _mm256_unpacklo_pd(c, d),
-                _mm256_unpackhi_pd(a, b),
-                _mm256_unpackhi_pd(c, d),
-            ])
+        fn singles(_avx2: Avx2, rows: [__m256; 4]) -> [__m256; 4] {
+            let [a, b, c, d] = rows;
+            let (low_ab, low_cd) = (_mm256_unpacklo_ps(a, b), _mm256_unpacklo_ps(c, d));
+            let (high_ab, high_cd) = (_mm256_unpackhi_ps(a, b), _mm256_unpackhi_ps(c, d));
+            [
+                _mm256_shuffle_ps::<0x44>(low_ab, low_cd),
+                _mm256_shuffle_ps::<0xee>(low_ab, low_cd),
+                _mm256_shuffle_ps::<0x44>(high_ab, high_cd),
+                _mm256_shuffle_ps::<0xee>(high_ab, high_cd),
+            ]
+        }
+    );
+
+    fearless_simd::kernel!(
+        #[inline(always)]
+        fn doubles(_avx2: Avx2, rows: [__m256; 4]) -> [__m256; 4] {
+            let [a, b, c, d]: [__m256d; 4] = cast(rows);
+            cast([_mm256_unpacklo_pd(a, b), _mm256_unpackhi_pd(a, b), c, d])
         }
     );
 }

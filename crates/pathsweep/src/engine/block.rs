@@ -4,7 +4,7 @@ use crate::course::Course;
 use crate::frame::Area;
 use crate::grid::Ahead;
 use crate::lane::Lane;
-use crate::simd::{Backend, LANES};
+use crate::simd::{Backend, MOST_LANES};
 use crate::sweep::{Front, Marks};
 
 /// A rectangle of cells in the lane type.
@@ -15,9 +15,7 @@ pub(crate) struct Block<'a, T> {
     pub cells: &'a [T],
     pub origin: usize,
     pub pitch: usize,
-    /// Whether the cells are the caller's own, unchecked. Only vector kernels get such a block.
-    pub is_raw: bool,
-    /// Whether they have still to be negated.
+    /// Whether the cells have still to be negated. Only kernels that read in place get such a block.
     pub negate: bool,
     pub ahead: Ahead,
 }
@@ -44,12 +42,12 @@ pub(crate) struct Pass<'a, T> {
 }
 
 /// The squares of the cells that a vector kernel has read, summed lane by lane.
-pub(crate) struct Probe<T>(pub [T; LANES]);
+pub(crate) struct Probe<T>(pub [T; MOST_LANES]);
 
 impl<T: Lane> Probe<T> {
     pub fn new() -> Self {
         // Starting from 1 keeps the sums clear of subnormals, which are slow.
-        Self([T::from_number(1.into()); LANES])
+        Self([T::from_number(1.into()); MOST_LANES])
     }
 
     /// About as large as the largest cell or larger, and not finite if any cell is not.

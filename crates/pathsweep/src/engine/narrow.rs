@@ -1,6 +1,5 @@
-//! `rows` for a grid no wider than one vector, where the work between rows would outweigh the work
-//! in them. So this runs many rows in one loop, where no path starts or ends. It shifts
-//! scores in registers, since a load at an offset from so recent a store would stall.
+//! `rows` for a narrow grid, where the work between rows would outweigh the work in them. So this
+//! runs many rows in one loop, where no path starts or ends.
 
 use std::array;
 use std::ops::Range;
@@ -9,21 +8,22 @@ use fearless_simd::prelude::*;
 
 use super::block::{Pass, Probe};
 use super::relax::best_of;
-use crate::Move;
+use crate::lane::Toll;
 use crate::rules::Way;
-use crate::simd::{Float, LANES, load, load_or_zero, vectorize, within};
+use crate::simd::{Float, first_lanes, load, load_or_zero, splat, vectorize};
 use crate::trace::planes;
+
+/// The most vectors in a narrow row.
+const MOST_VECTORS: usize = 32;
 
 /// Settles rows from the one given, writing so many bytes of choices for each, and gives the next.
 type Sweep<T> = fn(&mut Pass<T>, usize, usize, &mut Probe<T>) -> usize;
 
-/// The loop for this block, if it is narrow, the moves are short, and every state has the same few
-/// ways in.
+/// The loop for this block, if it is narrow, every move goes one row down, and every state has the
+/// same few ways in.
 pub(super) fn choose<T: Float>(pass: &Pass<T>) -> Option<Sweep<T>> {
-    let course = pass.course;
-    let is_short = |step: &Move| step.dr == 1 && step.dc.abs() <= 2;
-    if pass.block.area.cols.len() > LANES || course.rules.wrap || !course.moves.iter().all(is_short)
-    {
+    let (course, width) = (pass.course, pass.block.area.cols.len());
+    if width > MOST_VECTORS * T::LANES || course.rules.wrap || course.depth() > 1 {
         return None;
     }
     let mut counts = course.rules.states.arrivals(pass.near_start).map(|(_, ways)| ways.len());
@@ -47,6 +47,10 @@ fn quiet_rows<T: Float>(pass: &Pass<T>, row: usize) -> Range<usize> {
     row..end - (end - row) % 2
 }
 
+/// A state: where its scores begin in a line, and for each way in, the same for the state that it
+/// comes from, its move's columns, and its toll.
+type Target<T, const WAYS: usize> = (usize, [(usize, isize, Toll<T>); WAYS]);
+
 fn sweep<T: Float, const WAYS: usize>(
     pass: &mut Pass<T>,
     row: usize,
@@ -61,58 +65,140 @@ fn sweep<T: Float, const WAYS: usize>(
     let (pitch, first) = (front.ring.pitch, front.margin + block.area.cols.start);
     let way_in =
         |Way { by, from }| (from * pitch + first, course.moves[by].dc, course.toll::<T>(by));
-    let arrival = |(state, ways): (usize, &[Way])| {
+    let target = |(state, ways): (usize, &[Way])| {
         (state * pitch + first, array::from_fn(|way| way_in(ways[way])))
     };
-    let states: Vec<(usize, [_; WAYS])> =
-        course.rules.states.arrivals(*near_start).map(arrival).collect();
-    let (has_tolls, sign) = (course.rules.has_tolls(), T::from(1_u8).negate_if(block.negate));
-    let (skipped, width) = (rows.start - block.area.rows.start, block.area.cols.len());
-    let (cells, stride, choices, lines) =
-        (block.row(skipped), block.pitch, &mut choices[skipped * row_bytes..], front.ring.both());
-
-    let reached = vectorize!(*backend, simd => {
-        let (zeros, walls) = (T::Vector::splat(simd, T::ZERO), T::Vector::splat(simd, T::WALL));
-        let (is_cell, mut squares) = (within::<_, T>(simd, 0, width), load(simd, &probe.0));
-        let ([mut above, mut below], mut choices, mut reached) = (lines, choices.chunks_exact_mut(planes(WAYS)), 0);
-        for index in 0..rows.len() {
-            let cells = load_or_zero(simd, cells, (index * stride) as isize) * sign;
-            squares += is_cell.select(cells * cells, zeros);
-            let cells = is_cell.select(cells, walls);
-            for (to, ways) in &states {
-                let mut planes = [0; 2];
-                let scores = best_of(simd, WAYS, #[inline(always)] |way| {
-                    let (from, dc, toll) = ways[way];
-                    (shifted::<_, T>(T::Vector::from_slice(simd, &above[from..from + LANES]), dc), toll)
-                }, cells, has_tolls, &mut planes);
-                scores.store_slice(&mut below[*to..*to + LANES]);
-                if let Some(choices) = choices.next() {
-                    choices.copy_from_slice(&planes[..choices.len()]);
-                }
-                if scores.simd_lt(walls).any_true() {
-                    reached = index + 1;
-                }
-            }
-            (above, below) = (below, above);
+    let targets: Vec<Target<T, WAYS>> =
+        course.rules.states.arrivals(*near_start).map(target).collect();
+    let skipped = rows.start - block.area.rows.start;
+    let stretch = Stretch {
+        shape: (rows.len(), block.area.cols.len()),
+        cells: block.row(skipped),
+        pitch: block.pitch,
+        sign: T::from(1_u8).negate_if(block.negate),
+        ahead: block.ahead.after(skipped * block.area.cols.len()),
+        has_tolls: course.rules.has_tolls(),
+        lines: front.ring.both(),
+        choices: bytemuck::cast_slice_mut(&mut choices[skipped * row_bytes..]),
+        probe,
+    };
+    let is_short = course.moves.iter().all(|step| step.dc.abs() <= 1);
+    let reached = match &targets[..] {
+        [target] if is_short && stretch.shape.1 <= T::LANES => {
+            vectorize!(*backend, simd => stretch.in_a_register(simd, target))
         }
-        probe.0 = squares.to_array();
-        reached
-    });
+        _ => vectorize!(*backend, simd => stretch.in_memory(simd, &targets)),
+    };
     if reached > 0 {
         marks.tally.reached = rows.start + reached;
     }
     rows.end
 }
 
-/// `scores` as a move of `dc` columns brings them, with walls from beyond either end.
-#[inline(always)]
-fn shifted<S: Simd, T: Float>(scores: T::Vector<S>, dc: isize) -> T::Vector<S> {
-    let walls = T::Vector::splat(scores.token(), T::WALL);
-    match dc {
-        0 => scores,
-        1 => walls.slide::<{ LANES - 1 }>(scores),
-        -1 => scores.slide::<1>(walls),
-        2 => walls.slide::<{ LANES - 2 }>(scores),
-        _ => scores.slide::<2>(walls),
+/// Quiet rows. Each way of settling them tells how many of them any path reaches.
+struct Stretch<'a, T: Float> {
+    shape: (usize, usize),
+    cells: &'a [T],
+    pitch: usize,
+    sign: T,
+    ahead: crate::grid::Ahead,
+    has_tolls: bool,
+    /// The scores of the row above, and room for another row.
+    lines: [&'a mut [T]; 2],
+    choices: &'a mut [T::Plane],
+    probe: &'a mut Probe<T>,
+}
+
+impl<T: Float> Stretch<'_, T> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn in_memory<S: Simd, const WAYS: usize>(self, simd: S, targets: &[Target<T, WAYS>]) -> usize {
+        let Self { shape: (height, width), lines: [mut above, mut below], mut ahead, .. } = self;
+        let (zeros, walls) = (splat(simd, T::ZERO), splat(simd, T::WALL));
+        let last = (width - 1) / T::LANES * T::LANES;
+        let (is_cell, mut squares) =
+            (first_lanes::<S, T>(simd, width - last), load(simd, &self.probe.0));
+        let (mut choices, mut reached) = (self.choices.chunks_exact_mut(planes(WAYS)), 0);
+        for row in 0..height {
+            let (mut least, mut fetching) = (walls, ahead);
+            for (to, ways) in targets {
+                for vector in 0..=last / T::LANES {
+                    let col = vector * T::LANES;
+                    fetching.fetch(T::LANES);
+                    let mut cells =
+                        load_or_zero(simd, self.cells, row * self.pitch + col) * self.sign;
+                    let mut probed = cells;
+                    if col == last {
+                        (probed, cells) =
+                            (is_cell.select(cells, zeros), is_cell.select(cells, walls));
+                    }
+                    squares = probed.mul_add(probed, squares);
+                    let mut planes = [bytemuck::Zeroable::zeroed(); 2];
+                    let scores = best_of(
+                        simd,
+                        WAYS,
+                        #[inline(always)]
+                        |way| {
+                            let (from, dc, toll) = ways[way];
+                            (load(simd, &above[(from + col).wrapping_add_signed(-dc)..]), toll)
+                        },
+                        cells,
+                        self.has_tolls,
+                        &mut planes,
+                    );
+                    scores.store_slice(&mut below[to + col..][..T::LANES]);
+                    if let Some(choices) = choices.next() {
+                        choices.copy_from_slice(&planes[..choices.len()]);
+                    }
+                    least = least.min(scores);
+                }
+            }
+            reached += usize::from(least.simd_lt(walls).any_true());
+            (above, below, ahead) = (below, above, ahead.after(width));
+        }
+        squares.store_slice(&mut self.probe.0[..T::LANES]);
+        reached
+    }
+
+    /// For one state and one vector, with moves of at most one column.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn in_a_register<S: Simd, const WAYS: usize>(
+        self,
+        simd: S,
+        &(to, ways): &Target<T, WAYS>,
+    ) -> usize {
+        let Self { shape: (height, width), lines: [line, _], .. } = self;
+        let (zeros, walls) = (splat(simd, T::ZERO), splat(simd, T::WALL));
+        let (is_cell, mut squares) = (first_lanes::<S, T>(simd, width), load(simd, &self.probe.0));
+        let (mut choices, mut reached) = (self.choices.chunks_exact_mut(planes(WAYS)), 0);
+        let mut scores = load(simd, &line[to..]);
+        for row in 0..height {
+            let cells = load_or_zero(simd, self.cells, row * self.pitch) * self.sign;
+            let probed = is_cell.select(cells, zeros);
+            squares = probed.mul_add(probed, squares);
+            let mut planes = [bytemuck::Zeroable::zeroed(); 2];
+            scores = best_of(
+                simd,
+                WAYS,
+                #[inline(always)]
+                |way| {
+                    let (_, dc, toll) = ways[way];
+                    match dc {
+                        0 => (scores, toll),
+                        1 => (scores.shift_elements_right::<1>(T::WALL), toll),
+                        _ => (scores.shift_elements_left::<1>(T::WALL), toll),
+                    }
+                },
+                is_cell.select(cells, walls),
+                self.has_tolls,
+                &mut planes,
+            );
+            if let Some(choices) = choices.next() {
+                choices.copy_from_slice(&planes[..choices.len()]);
+            }
+            reached += usize::from(scores.simd_lt(walls).any_true());
+        }
+        scores.store_slice(&mut line[to..][..T::LANES]);
+        squares.store_slice(&mut self.probe.0[..T::LANES]);
+        reached
     }
 }

@@ -1,7 +1,7 @@
 //! The vector step that `rows` and `wavefront` share: one state, along one line of cells.
 //!
 //! ```text
-//! for each eight cells:
+//! for each vector of cells:
 //!     best = min over the ways in of (their line of scores, loaded at the move's offset)
 //!     store best + cells; store the compare masks as the choices
 //! ```
@@ -11,7 +11,7 @@ use fearless_simd::prelude::*;
 use super::block::Probe;
 use crate::grid::Ahead;
 use crate::lane::Toll;
-use crate::simd::{Backend, Float, LANES, load, load_or_zero, vectorize, within};
+use crate::simd::{Backend, Float, first_lanes, load, load_or_zero, splat, vectorize};
 use crate::trace::planes;
 
 /// One way in: the scores that it comes from, lined up with the cells, and what the step costs.
@@ -22,17 +22,16 @@ pub(super) struct Source<'a, T: Float> {
 }
 
 /// A line to settle. The scores, in and out, have room for `width` rounded up to whole vectors.
-pub(super) struct Line<'a, T> {
+pub(super) struct Line<'a, T: Float> {
     pub width: usize,
     pub cells: &'a [T],
-    /// Whether the cells are read in place, and so have still to be probed, and perhaps negated.
-    pub is_raw: bool,
+
     pub negate: bool,
     pub ahead: Ahead,
     pub has_tolls: bool,
     pub scores: &'a mut [T],
-    /// For each vector, a byte for each bit of the number of the way in that won. May be empty.
-    pub choices: &'a mut [u8],
+    /// For each vector, a plane for each bit of the number of the way in that won. May be empty.
+    pub choices: &'a mut [T::Plane],
     pub probe: &'a mut Probe<T>,
 }
 
@@ -71,61 +70,58 @@ fn settle<'a, S: Simd, T: Float, const TOLLS: bool, const CHOICES: bool>(
     line: Line<T>,
 ) {
     let sources = sources.as_mut();
-    let (count, whole) = (sources.len(), line.width / LANES);
+    let (count, whole) = (sources.len(), line.width / T::LANES);
     let planes = if CHOICES { planes(count) } else { 0 };
     let sign = T::from(1_u8).negate_if(line.negate);
-    let (zeros, walls) = (T::Vector::splat(simd, T::ZERO), T::Vector::splat(simd, T::WALL));
     let mut squares = load(simd, &line.probe.0);
 
-    if line.width > whole * LANES {
-        let first = whole * LANES;
-        let cells = load_or_zero(simd, line.cells, first as isize) * sign;
-        let is_cell = within::<S, T>(simd, first as isize, line.width);
-        squares += is_cell.select(cells * cells, zeros);
-        let choices = &mut line.choices[whole * planes..][..planes];
+    if line.width > whole * T::LANES {
+        let first = whole * T::LANES;
+        let cells = load_or_zero(simd, line.cells, first) * sign;
+        let is_cell = first_lanes::<S, T>(simd, line.width - first);
+        squares += is_cell.select(cells * cells, splat(simd, T::ZERO));
         best_of(
             simd,
             count,
             #[inline(always)]
-            |way: usize| (load(simd, &sources[way].scores.as_chunks().0[whole]), sources[way].toll),
-            is_cell.select(cells, walls),
+            |way: usize| (load(simd, &sources[way].scores[first..]), sources[way].toll),
+            is_cell.select(cells, splat(simd, T::WALL)),
             TOLLS,
-            choices,
+            &mut line.choices[whole * planes..][..planes],
         )
-        .store_slice(&mut line.scores[first..][..LANES]);
+        .store_slice(&mut line.scores[first..][..T::LANES]);
     }
 
     // With everything cut to one length, the loop needs no bounds checks.
     for source in sources.iter_mut() {
-        source.scores = source.scores.as_chunks::<LANES>().0[..whole].as_flattened();
+        source.scores = bytemuck::cast_slice(&T::vectors(source.scores)[..whole]);
     }
     let (cells, scores) =
-        (&line.cells.as_chunks().0[..whole], &mut line.scores.as_chunks_mut().0[..whole]);
+        (&T::vectors(line.cells)[..whole], &mut T::vectors_mut(line.scores)[..whole]);
     let (mut choices, mut ahead) = (&mut line.choices[..], line.ahead);
     for index in 0..whole {
-        ahead.fetch();
-        let mut cells = load(simd, &cells[index]);
-        if line.is_raw {
-            cells *= sign;
-            squares += cells * cells;
-        }
+        ahead.fetch(T::LANES);
+        let cells = load(simd, cells[index].as_ref()) * sign;
+        squares = cells.mul_add(cells, squares);
         let choices = choices.split_off_mut(..planes).expect("there are choices for every vector");
         scores[index] = best_of(
             simd,
             count,
             #[inline(always)]
-            |way: usize| (load(simd, &sources[way].scores.as_chunks().0[index]), sources[way].toll),
+            |way: usize| {
+                (load(simd, T::vectors(sources[way].scores)[index].as_ref()), sources[way].toll)
+            },
             cells,
             TOLLS,
             choices,
         )
         .to_array();
     }
-    line.probe.0 = squares.to_array();
+    squares.store_slice(&mut line.probe.0[..T::LANES]);
 }
 
-/// The best scores into eight `cells`, by `count` ways in. `way` gives the scores that each comes
-/// from, and its toll. Writes a byte of `choices` for each bit of the winners' numbers.
+/// The best scores into `cells`, by `count` ways in. `way` gives the scores that each comes from,
+/// and its toll. Writes a plane of `choices` for each bit of the winners' numbers.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn best_of<S: Simd, T: Float>(
     simd: S,
@@ -133,10 +129,10 @@ pub(super) fn best_of<S: Simd, T: Float>(
     way: impl Fn(usize) -> (T::Vector<S>, Toll<T>),
     cells: T::Vector<S>,
     has_tolls: bool,
-    choices: &mut [u8],
+    choices: &mut [T::Plane],
 ) -> T::Vector<S> {
     let mut best = arrival::<S, T>(way(0), cells, has_tolls);
-    let zero = T::Vector::splat(simd, T::ZERO).to_bits();
+    let zero = splat(simd, T::ZERO).to_bits();
     let one = !zero >> (8 * size_of::<T>() as u32 - 1);
     let (mut number, mut winner) = (zero, zero);
     for index in 1..count {
@@ -149,12 +145,12 @@ pub(super) fn best_of<S: Simd, T: Float>(
                 wins.select(T::Vector::from_bits(number), T::Vector::from_bits(winner)).to_bits();
         } else if let Some(plane) = choices.get_mut(index - 1) {
             // With up to three ways the masks are the bits, if 3 is read as 2.
-            *plane = wins.to_bitmask() as u8;
+            *plane = T::plane::<S>(wins);
         }
     }
     if count > 3 {
         for plane in choices {
-            *plane = (winner & one).simd_eq(one).to_bitmask() as u8;
+            *plane = T::plane::<S>((winner & one).simd_eq(one));
             winner >>= 1;
         }
     }

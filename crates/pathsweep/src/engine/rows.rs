@@ -1,16 +1,17 @@
 //! The vector engine for moves that all go down. No cell depends on its own row, so a row is
-//! settled eight cells at a time.
+//! settled a vector at a time.
 //!
 //! ```text
 //! best[row][col] = cell + min over the moves of best[row - dr][col - dc]
 //! ```
 
 use super::block::{Pass, Probe};
+
 use super::narrow;
 use super::relax::{Line, Source, relax};
 use crate::lane::Toll;
 use crate::rules::Way;
-use crate::simd::{Float, LANES};
+use crate::simd::Float;
 use crate::trace::{line_bytes, planes};
 
 pub(crate) fn sweep<T: Float>(mut pass: Pass<T>) -> Probe<T> {
@@ -18,7 +19,7 @@ pub(crate) fn sweep<T: Float>(mut pass: Pass<T>) -> Probe<T> {
     let row_bytes = if pass.choices.is_empty() {
         0
     } else {
-        line_bytes(&rules.states, pass.near_start, area.cols.len())
+        line_bytes(&rules.states, pass.near_start, area.cols.len(), T::LANES)
     };
     let tolls = pass.course.tolls();
     let mut probe = Probe::new();
@@ -43,7 +44,7 @@ fn settle_row<T: Float>(
     let (pitch, first) = (front.ring.pitch, front.margin + cols.start);
     front.begin_row(cols.clone());
     let (newest, older) = front.ring.split();
-    let mut choices = &mut choices[index * row_bytes..][..row_bytes];
+    let mut choices = bytemuck::cast_slice_mut(&mut choices[index * row_bytes..][..row_bytes]);
     for (state, ways) in course.rules.states.arrivals(*near_start) {
         let source = |way: usize| {
             let Way { by, from } = ways[way];
@@ -56,13 +57,13 @@ fn settle_row<T: Float>(
         let line = Line {
             width: cols.len(),
             cells: block.row(index),
-            is_raw: block.is_raw,
+
             negate: block.negate,
             ahead: block.ahead.after(index * cols.len()),
             has_tolls,
             scores: &mut newest[state * pitch + first..],
             choices: choices
-                .split_off_mut(..cols.len().div_ceil(LANES) * planes(ways.len()))
+                .split_off_mut(..cols.len().div_ceil(T::LANES) * planes(ways.len()))
                 .unwrap_or_default(),
             probe,
         };

@@ -16,7 +16,7 @@ use crate::Result;
 use crate::course::Course;
 use crate::lane::{Lane, Toll};
 use crate::rules::Way;
-use crate::simd::LANES;
+
 use crate::trace::{line_bytes, planes};
 
 /// A state to settle.
@@ -25,7 +25,7 @@ struct Target<'a> {
     ways: &'a [Way],
     /// The sign of the sideways move that leads to it, if one does.
     heading: isize,
-    /// Where its choices begin in a row's, and how many planes they have.
+    /// How many of a row's planes of choices come before its own, and how many it has to a vector.
     choices: usize,
     planes: usize,
 }
@@ -47,9 +47,9 @@ struct Row<'a, T> {
 pub(crate) fn sweep<T: Lane>(pass: Pass<T>) -> Result<()> {
     let Pass { course, block, front, marks, near_start, choices, .. } = pass;
     let (states, cols) = (&course.rules.states, block.area.cols.clone());
-    let vectors = if choices.is_empty() { 0 } else { cols.len().div_ceil(LANES) };
+    let vectors = if choices.is_empty() { 0 } else { cols.len().div_ceil(T::LANES) };
     let (row_bytes, has_tolls) =
-        (line_bytes(states, near_start, vectors * LANES), course.rules.has_tolls());
+        (line_bytes(states, near_start, vectors * T::LANES, T::LANES), course.rules.has_tolls());
     let targets = targets(course, near_start, vectors);
     let (downward, sideways) =
         targets.split_at(targets.partition_point(|target| target.heading == 0));
@@ -209,11 +209,10 @@ impl<T: Lane> Row<'_, T> {
             scores[offset].set(best);
             if target.planes > 0 {
                 let count = planes(sources.len());
-                for (bit, plane) in self.choices[target.choices + offset / LANES * count..][..count]
-                    .iter_mut()
-                    .enumerate()
-                {
-                    *plane |= ((winner >> bit & 1) as u8) << (offset % LANES);
+                let first = target.choices + offset / T::LANES * count;
+                for plane in 0..count {
+                    let bit = (first + plane) * T::LANES + offset % T::LANES;
+                    self.choices[bit / 8] |= ((winner >> plane & 1) as u8) << (offset % 8);
                 }
             }
         }

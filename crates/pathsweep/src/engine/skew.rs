@@ -4,136 +4,117 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use super::block::{Block, Probe};
-use crate::simd::{Backend, Float, LANES, load, load_or_zero, vectorize, within};
+use super::block::Block;
+use crate::Number;
+use crate::simd::{Backend, Float, MOST_LANES, lanes_or_zero, load, splat, vectorize};
+use crate::transpose::turn;
 
 /// The most steps that are read at once: a few cache lines of each row.
 pub(super) const TILE: usize = 32;
 
 /// For each step, a vector of cells for each group of rows.
-pub(super) type Tile<T, const GROUPS: usize> = [[[T; LANES]; GROUPS]; TILE];
+#[repr(align(64))]
+pub(super) struct Tile<T: Float, const GROUPS: usize>(pub [[T::Lanes; GROUPS]; TILE]);
 
-/// Eight rows of a block, one to a lane.
+/// Some rows of a block, one to a lane.
 #[derive(Clone)]
-pub(super) struct Group {
-    /// For each lane, where its row begins in the block's cells.
-    rows: [usize; LANES],
-    /// For each lane, how many columns it is behind.
-    lags: [usize; LANES],
+pub(super) struct Group<T: Float> {
+    /// For each lane, where it is in the block's cells at step 0. That may be before the first.
+    firsts: [isize; MOST_LANES],
+    /// For each lane, how many columns it is behind. The planner keeps these small, and so exact.
+    lags: T::Lanes,
     /// The steps at which every lane is on the block.
     inside: Range<usize>,
+    /// The least and the greatest of `firsts`.
+    extremes: (isize, isize),
 }
 
-impl Group {
-    /// Each lane gets the row `row_of(lane)` below the strip's `top`. Lanes past the block's last
-    /// row repeat it, which is harmless since no row depends on those below.
-    pub fn new<T>(
-        block: &Block<T>,
-        top: usize,
-        lag: usize,
-        row_of: impl Fn(usize) -> usize,
-    ) -> Self {
-        let rows: [usize; LANES] =
-            std::array::from_fn(|lane| row_of(lane).min(block.area.rows.len() - 1 - top));
-        let (first, last) = (rows[0].min(rows[LANES - 1]), rows[0].max(rows[LANES - 1]));
+impl<T: Float> Group<T> {
+    /// Each lane gets the row `row_of(lane)` below the block's row number `top`. Lanes past the
+    /// block's last row repeat it, which is harmless since no row depends on those below.
+    pub fn new(block: &Block<T>, top: usize, lag: usize, row_of: impl Fn(usize) -> usize) -> Self {
+        let row_of = |lane: usize| row_of(lane).min(block.area.rows.len() - 1 - top);
+        let (mut firsts, mut lags) = ([0; MOST_LANES], T::WALLS);
+        for (lane, place) in lags.as_mut().iter_mut().enumerate() {
+            let row = row_of(lane);
+            firsts[lane] =
+                (block.origin + (top + row) * block.pitch) as isize - (row * lag) as isize;
+            *place = whole((row * lag) as isize);
+        }
+        let (rows, ends) = ((row_of(0), row_of(T::LANES - 1)), (firsts[0], firsts[T::LANES - 1]));
         Self {
-            rows: rows.map(|row| block.origin + (top + row) * block.pitch),
-            lags: rows.map(|row| row * lag),
-            inside: last * lag..first * lag + block.area.cols.len(),
+            firsts,
+            lags,
+            inside: rows.0.max(rows.1) * lag..rows.0.min(rows.1) * lag + block.area.cols.len(),
+            extremes: (ends.0.min(ends.1), ends.0.max(ends.1)),
         }
+    }
+
+    /// Moves on to the rows that lie so many `cells` later.
+    pub fn lower(&mut self, cells: usize) {
+        let (low, high) = &mut self.extremes;
+        self.firsts.iter_mut().chain([low, high]).for_each(|first| *first += cells as isize);
     }
 }
 
-/// Reads `steps` into `tile`, rounded up to whole vectors. Lanes that are off the block get walls.
-#[inline(never)]
-pub(super) fn read_tile<T: Float, const GROUPS: usize>(
-    backend: Backend,
-    block: &Block<T>,
-    groups: &[Group],
-    steps: Range<usize>,
-    tile: &mut Tile<T, GROUPS>,
-    probe: &mut Probe<T>,
-) {
-    let parts = &mut tile.as_chunks_mut::<LANES>().0[..steps.len().div_ceil(LANES)];
-    vectorize!(backend, simd => {
-        let mut squares = [load(simd, &probe.0), T::Vector::splat(simd, T::ZERO)];
-        for (index, group) in groups.iter().enumerate().take(GROUPS) {
-            let whole_from = group.inside.start.saturating_sub(steps.start).div_ceil(LANES).min(parts.len());
-            let whole_to = (group.inside.end.saturating_sub(steps.start) / LANES).clamp(whole_from, parts.len());
-            let step_of = |part: usize| steps.start + part * LANES;
-            if whole_from < whole_to {
-                read_inside(simd, block, group, step_of(whole_from), (&mut parts[whole_from..whole_to], index), &mut squares);
+#[inline(always)]
+fn whole<T: Float>(number: isize) -> T {
+    T::from_number(Number::Int(number as i64))
+}
+
+impl<T: Float, const GROUPS: usize> Tile<T, GROUPS> {
+    pub fn new() -> Self {
+        Self([[T::WALLS; GROUPS]; TILE])
+    }
+
+    /// Reads `steps`, rounded up to whole vectors. Lanes that are off the block get `filler`.
+    #[inline(never)]
+    pub fn read(
+        &mut self,
+        backend: Backend,
+        (block, groups): (&Block<T>, &[Group<T>]),
+        steps: Range<usize>,
+        filler: T,
+    ) {
+        let (cells, width) = (block.cells, block.area.cols.len());
+        vectorize!(backend, simd => for (index, group) in groups.iter().enumerate().take(GROUPS) {
+            for (step, part) in steps.clone().step_by(T::LANES).zip(self.0.chunks_exact_mut(T::LANES)) {
+                let (low, high) = (group.extremes.0 + step as isize, group.extremes.1 + step as isize);
+                if low >= 0 && high as usize + T::LANES <= cells.len() {
+                    turn(
+                        simd,
+                        #[inline(always)] |lane| &cells[step.wrapping_add_signed(group.firsts[lane])..][..T::LANES],
+                        #[inline(always)] |offset, lane, cells| part[offset][index].as_mut()[lane..][..cells.len()].copy_from_slice(cells),
+                    );
+                } else {
+                    read_singly(cells, group, step, (part, index));
+                }
+                if step < group.inside.start || step + T::LANES > group.inside.end {
+                    // For each lane, the offsets from `step` of its row's first cell and of its end.
+                    let lags = load(simd, group.lags.as_ref());
+                    let (first, end) = (lags - whole::<T>(step as isize), lags + whole::<T>(width as isize - step as isize));
+                    for (offset, vectors) in (0_u8..).zip(part) {
+                        let is_cell = first.simd_le(T::from(offset)) & end.simd_gt(T::from(offset));
+                        vectors[index] = is_cell.select(load(simd, vectors[index].as_ref()), splat(simd, filler)).to_array();
+                    }
+                }
             }
-            for part in (0..whole_from).chain(whole_to..parts.len()) {
-                read_edge(simd, block, group, step_of(part), (&mut parts[part], index), &mut squares[0]);
-            }
-        }
-        probe.0 = (squares[0] + squares[1]).to_array();
-    });
-}
-
-/// Eight steps of a [`Tile`].
-type Part<T, const GROUPS: usize> = [[[T; LANES]; GROUPS]; LANES];
-
-/// Fills place `index` of `parts` from `step` on, where every lane is on the block.
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn read_inside<S: Simd, T: Float, const GROUPS: usize>(
-    simd: S,
-    block: &Block<T>,
-    group: &Group,
-    step: usize,
-    (parts, index): (&mut [Part<T, GROUPS>], usize),
-    squares: &mut [T::Vector<S>; 2],
-) {
-    let sign = T::from(1_u8).negate_if(block.negate);
-    let mut rows: [&[[T; LANES]]; LANES] = [&[]; LANES];
-    for (lane, row) in rows.iter_mut().enumerate() {
-        *row =
-            &block.cells[group.rows[lane] + step - group.lags[lane]..].as_chunks().0[..parts.len()];
-    }
-    for part in 0..parts.len() {
-        let mut pieces = [&rows[0][part]; LANES];
-        for (piece, row) in pieces.iter_mut().zip(rows) {
-            *piece = &row[part];
-        }
-        T::each_column(
-            simd,
-            pieces,
-            #[inline(always)]
-            |offset, column| {
-                squares[offset % 2] = column.mul_add(column, squares[offset % 2]);
-                parts[part][offset][index] = (column * sign).to_array();
-            },
-        );
+        });
     }
 }
 
-/// Fills place `index` of one `part`, where some lanes may be off the block.
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn read_edge<S: Simd, T: Float, const GROUPS: usize>(
-    simd: S,
-    block: &Block<T>,
-    group: &Group,
+/// Fills place `index` of `part`, where a vector's load would pass an end of `cells`.
+#[cold]
+fn read_singly<T: Float, const GROUPS: usize>(
+    cells: &[T],
+    group: &Group<T>,
     step: usize,
-    (part, index): (&mut Part<T, GROUPS>, usize),
-    squares: &mut T::Vector<S>,
+    (part, index): (&mut [[T::Lanes; GROUPS]], usize),
 ) {
-    let (sign, width) = (T::from(1_u8).negate_if(block.negate), block.area.cols.len());
-    let (zeros, walls) = (T::Vector::splat(simd, T::ZERO), T::Vector::splat(simd, T::WALL));
-    let mut rows = [[T::WALL; LANES]; LANES];
-    for (lane, row) in rows.iter_mut().enumerate() {
-        let col = step as isize - group.lags[lane] as isize;
-        if col > -(LANES as isize) && col < width as isize {
-            let cells = load_or_zero(simd, block.cells, group.rows[lane] as isize + col);
-            let is_cell = within::<S, T>(simd, col, width);
-            *squares += is_cell.select(cells * cells, zeros);
-            *row = is_cell.select(cells * sign, walls).to_array();
+    for (lane, first) in group.firsts[..T::LANES].iter().enumerate() {
+        let row = lanes_or_zero(cells, first + step as isize);
+        for (vectors, &cell) in part.iter_mut().zip(row.as_ref()) {
+            vectors[index].as_mut()[lane] = cell;
         }
     }
-    T::each_column(
-        simd,
-        rows.each_ref(),
-        #[inline(always)]
-        |offset, column| part[offset][index] = column.to_array(),
-    );
 }

@@ -12,16 +12,18 @@
 
 use super::block::{Pass, Probe};
 use super::relax::{Line, Source, relax};
-use super::skew::{Group, TILE, read_tile};
+use super::skew::{Group, TILE, Tile};
 use crate::course::Course;
 use crate::frame::Area;
 use crate::rules::Way;
-use crate::simd::{Float, LANES};
+use crate::simd::Float;
 use crate::sweep::Ring;
 use crate::trace::{line_bytes, planes};
 
 /// The most rows in a block.
 pub(crate) const MOST_ROWS: usize = 128;
+/// The most columns by which a row may lag the one above.
+pub(crate) const MOST_LAG: usize = 4096;
 
 /// The least lag that puts every move at least one step back.
 pub(crate) fn lag(course: &Course) -> usize {
@@ -38,28 +40,27 @@ pub(crate) fn steps_back(course: &Course) -> usize {
 }
 
 #[inline(never)]
-pub(crate) fn sweep<T: Float>(pass: Pass<T>) -> Probe<T> {
+pub(crate) fn sweep<T: Float>(pass: Pass<T>) {
     let Pass { course, backend, block, front, marks, near_start, choices } = pass;
     let (states, area) = (&course.rules.states, &block.area);
     let (tolls, has_tolls) = (course.tolls::<T>(), course.rules.has_tolls());
     let (height, width, lag, depth) =
         (area.rows.len(), area.cols.len(), lag(course), course.depth());
     let group = |first: usize| Group::new(&block, 0, lag, |lane| first + lane);
-    let groups: Vec<Group> = (0..height).step_by(LANES).map(group).collect();
-    let lanes = groups.len() * LANES;
+    let groups: Vec<_> = (0..height).step_by(T::LANES).map(group).collect();
+    let lanes = groups.len() * T::LANES;
     let vectors = if choices.is_empty() { 0 } else { groups.len() };
-    let step_bytes = line_bytes(states, near_start, vectors * LANES);
+    let step_bytes = line_bytes(states, near_start, vectors * T::LANES, T::LANES);
 
     // Before lane 0 come lanes for the rows above the block, which are copied from the front.
-    let (first_lane, lead_in) = (depth.next_multiple_of(LANES), steps_back(course));
+    let (first_lane, lead_in) = (depth.next_multiple_of(T::LANES), steps_back(course));
     let mut ring = Ring::<T>::new(lead_in + 1, states.len(), first_lane + lanes);
     let pitch = ring.pitch;
-    let mut tile = [[[T::WALL; LANES]; MOST_ROWS / LANES]; TILE];
+    let mut tile = Tile::<T, { MOST_ROWS / 8 }>::new();
     let kept = depth.min(height);
     let mut last_rows = vec![T::WALL; kept * states.len() * width];
-    let mut probe = Probe::new();
 
-    let steps = width + lag * (height - 1);
+    let (steps, mut unused) = (width + lag * (height - 1), Probe::new());
     for step in -(lead_in as isize)..steps as isize {
         ring.turn();
         let (newest, older) = ring.split();
@@ -72,17 +73,10 @@ pub(crate) fn sweep<T: Float>(pass: Pass<T>) -> Probe<T> {
         }
         let Ok(step) = usize::try_from(step) else { continue };
         if step % TILE == 0 {
-            read_tile(
-                backend,
-                &block,
-                &groups,
-                step..steps.min(step + TILE),
-                &mut tile,
-                &mut probe,
-            );
+            tile.read(backend, (&block, &groups), step..steps.min(step + TILE), T::WALL);
         }
-        let cells = tile[step % TILE].as_flattened();
-        let mut choices = &mut choices[step * step_bytes..][..step_bytes];
+        let cells: &[T] = bytemuck::cast_slice(&tile.0[step % TILE]);
+        let mut choices = bytemuck::cast_slice_mut(&mut choices[step * step_bytes..][..step_bytes]);
         if near_start && states.len() > 1 {
             newest[first_lane..][..lanes].fill(T::WALL);
         }
@@ -99,13 +93,13 @@ pub(crate) fn sweep<T: Float>(pass: Pass<T>) -> Probe<T> {
             let line = Line {
                 width: lanes,
                 cells,
-                is_raw: false,
+
                 negate: false,
                 ahead: block.ahead.after(step * height),
                 has_tolls,
                 scores: &mut newest[state * pitch + first_lane..],
                 choices: choices.split_off_mut(..vectors * planes(ways.len())).unwrap_or_default(),
-                probe: &mut Probe::new(),
+                probe: &mut unused,
             };
             relax(backend, ways.len(), source, line);
         }
@@ -140,7 +134,6 @@ pub(crate) fn sweep<T: Float>(pass: Pass<T>) -> Probe<T> {
     for row in last_rows.chunks_exact(states.len() * width) {
         front.push_row(area.cols.clone(), row);
     }
-    probe
 }
 
 /// The lane that is on `line`, a row or a column, at this step of a sweep through `area`.

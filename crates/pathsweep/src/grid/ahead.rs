@@ -38,9 +38,9 @@ impl Ahead {
         Self { address: self.address.wrapping_add(cells * self.cell_bytes), ..self }
     }
 
-    /// Fetches the next eight cells.
+    /// Fetches the next `cells`, which are a multiple of eight.
     #[inline(always)]
-    pub fn fetch(&mut self) {
+    pub fn fetch(&mut self, cells: usize) {
         #[cfg(target_arch = "x86_64")]
         {
             use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
@@ -51,10 +51,11 @@ impl Ahead {
                 }
             );
             if let Some(sse2) = fearless_simd::Level::baseline().as_sse2() {
-                hint(sse2, self.address);
+                // Eight cells of the widest type fill a cache line.
+                (0..cells / 8).for_each(|line| hint(sse2, self.after(8 * line).address));
             }
         }
 
-        *self = self.after(crate::simd::LANES);
+        *self = self.after(cells);
     }
 }

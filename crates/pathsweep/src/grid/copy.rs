@@ -44,7 +44,7 @@ pub(super) fn zip_strided<C: Copy, T>(
     (cells, layout): (&[C], Layout),
     (rows, cols): Pos,
     (out, pitch): (&mut [T], usize),
-    visit: impl Fn(C, &mut T),
+    mut visit: impl FnMut(C, &mut T),
 ) {
     let width = if layout.row_stride.abs() < layout.col_stride.abs() { TILE } else { cols.max(1) };
     for first in (0..cols).step_by(width) {

@@ -10,8 +10,9 @@ use fearless_simd::prelude::*;
 use super::copy::zip_strided;
 use super::{Cell, Cells, Grid, Value, with_cells};
 use crate::frame::{Area, Pos};
+use crate::lane::Lane;
 use crate::names::named;
-use crate::simd::{Backend, LANES, load, vectorize};
+use crate::simd::{Backend, load, vectorize};
 use crate::{Error, Result};
 
 /// How far apart two samples are.
@@ -50,6 +51,7 @@ pub struct Pairwise {
     metric: Metric,
 }
 
+const LANES: usize = f64::LANES;
 /// How many distances are summed at once, in registers.
 const GROUP: usize = 32;
 /// How many values of a series fit easily in the nearest cache.
@@ -244,7 +246,7 @@ fn fill<S: Simd>(
                         x.values[feature * x.pitch + row],
                         &y.values[feature * y.pitch + col..][..GROUP],
                     );
-                    for (sum, b) in sums.iter_mut().zip(others.as_chunks().0) {
+                    for (sum, b) in sums.iter_mut().zip(others.as_chunks::<LANES>().0) {
                         let b = load::<S, f64>(simd, b);
                         *sum += match metric {
                             Metric::Euclidean | Metric::SqEuclidean => (b - a) * (b - a),

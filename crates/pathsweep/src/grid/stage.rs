@@ -7,7 +7,7 @@ use super::{Ahead, Grid, Value, with_cells};
 use crate::course::Course;
 use crate::frame::Pos;
 use crate::lane::Lane;
-use crate::simd::{Backend, LANES, autovectorize};
+use crate::simd::{Backend, autovectorize};
 use crate::{Blocked, Error, Goal, Number, Result};
 
 /// The most rows whose columns are turned at once.
@@ -22,9 +22,10 @@ pub(crate) fn stage<T: Lane>(
 ) -> Result<f64> {
     let out = &mut out[..(block.rows - 1) * pitch + block.cols];
     let negate = goal == Goal::Max;
-    with_cells!(block.cells, cells => match block.layout.col_stride {
+    let magnitude = with_cells!(block.cells, cells => match block.layout.col_stride {
         1 => runs(block.layout, block.shape(), pitch)
-            .for_each(|(run, first)| convert_run(backend, &cells[run], negate, &mut out[first..])),
+            .map(|(run, first)| convert_run(backend, &cells[run], negate, &mut out[first..]))
+            .fold(0, u32::max),
         _ => convert_strided(backend, cells, block, negate, (out, pitch)),
     });
     let flags = match course.rules.blocked {
@@ -51,9 +52,9 @@ pub(crate) fn stage<T: Lane>(
         }
     }
 
-    // Bytes are never forbidden, and their type bounds them well enough.
-    let mut size =
-        if block.cells.kind().size() == 1 { Some(255.0) } else { T::survey(backend, out) };
+    // What lay under a wall may be huge, and so would loosen the bound.
+    let has_walls = block.walls.is_some() || flags.is_some();
+    let mut size = T::size_at(magnitude).filter(|_| !has_walls).or_else(|| T::survey(backend, out));
     if size.is_none() && course.rules.goal == Goal::Both && block.cells.kind().is_float() {
         out.iter_mut().filter(|cell| **cell == T::FLOOR).for_each(|cell| *cell = T::WALL);
         size = T::survey(backend, out);
@@ -77,27 +78,29 @@ fn convert_strided<C: Value, T: Lane>(
     block: Grid<'_>,
     negate: bool,
     (out, pitch): (&mut [T], usize),
-) {
-    let layout = block.layout;
-    // Columns that lie together are converted eight at a time, and then turned in registers.
-    let turned = if layout.row_stride == 1 && block.rows >= LANES {
-        block.cols - block.cols % LANES
+) -> u32 {
+    let (layout, mut magnitude) = (block.layout, 0);
+    // Columns that lie together are converted one for each lane, and then turned in registers.
+    let turned = if layout.row_stride == 1 && block.rows >= T::LANES {
+        block.cols - block.cols % T::LANES
     } else {
         0
     };
-    let mut columns = vec![T::ZERO; turned.min(LANES) * block.rows.min(TALLEST)];
+    let mut columns = vec![T::ZERO; turned.min(T::LANES) * block.rows.min(TALLEST)];
     for top in (0..block.rows).step_by(TALLEST) {
         let height = TALLEST.min(block.rows - top);
-        for first in (0..turned).step_by(LANES) {
-            for (col, column) in (first..first + LANES).zip(columns.chunks_exact_mut(height)) {
+        for first in (0..turned).step_by(T::LANES) {
+            for (col, column) in (first..first + T::LANES).zip(columns.chunks_exact_mut(height)) {
                 // Each column is on a page of its own, where the hardware would not look ahead.
-                let mut ahead = Ahead::at(&cells[layout.index(top, (col + LANES).min(turned - 1))]);
-                (0..height).step_by(LANES).for_each(|_| ahead.fetch());
-                convert_run(backend, &cells[layout.index(top, col)..][..height], negate, column);
+                let mut ahead =
+                    Ahead::at(&cells[layout.index(top, (col + T::LANES).min(turned - 1))]);
+                ahead.fetch(height);
+                let cells = &cells[layout.index(top, col)..][..height];
+                magnitude = magnitude.max(convert_run(backend, cells, negate, column));
             }
             T::turn_columns(
                 backend,
-                &columns[..LANES * height],
+                &columns[..T::LANES * height],
                 &mut out[top * pitch + first..],
                 pitch,
             );
@@ -105,18 +108,28 @@ fn convert_strided<C: Value, T: Lane>(
     }
     let rest = block.window(0..block.rows, turned..block.cols);
     zip_strided((cells, rest.layout), rest.shape(), (&mut out[turned..], pitch), |cell, place| {
-        *place = T::from_cell(cell, negate)
+        *place = T::from_cell(cell, negate);
+        magnitude = magnitude.max(place.magnitude());
     });
+    magnitude
 }
 
+/// Gives the greatest [magnitude](Lane::magnitude).
 #[inline(never)]
-fn convert_run<C: Value, T: Lane>(backend: Backend, cells: &[C], negate: bool, out: &mut [T]) {
-    autovectorize!(
-        backend,
+fn convert_run<C: Value, T: Lane>(
+    backend: Backend,
+    cells: &[C],
+    negate: bool,
+    out: &mut [T],
+) -> u32 {
+    autovectorize!(backend, {
+        let mut magnitude = 0;
         for (&cell, place) in cells.iter().zip(out) {
             *place = T::from_cell(cell, negate);
+            magnitude = magnitude.max(place.magnitude());
         }
-    );
+        magnitude
+    })
 }
 
 /// A flag for each cell that equals `number`, if a cell of this type can.

@@ -6,7 +6,7 @@ use crate::course::Course;
 use crate::engine::{corner, jumps, wavefront};
 use crate::frame::Area;
 use crate::grid::Feed;
-use crate::simd::LANES;
+
 use crate::sweep::{Marks, front_len};
 use crate::trace::Layout;
 
@@ -105,8 +105,7 @@ impl Blocks {
         } else {
             Layout::Rows { near_start: true }
         };
-        let choice_bytes =
-            if with_path { by_rows.size(course, (1, LANES)).div_ceil(LANES) } else { 0 };
+        let choice_bytes = if with_path { by_rows.size(course, (1, 8), 8).div_ceil(8) } else { 0 };
         let cell_bytes =
             word + choice_bytes + if matches!(feed, Feed::Costs(_)) { word } else { 0 };
         let row_bytes = if feed.has_buffer() { cols * (word as u128 + 1) } else { 0 };
@@ -138,16 +137,20 @@ impl Blocks {
         marks: &Marks,
         rows: std::ops::Range<usize>,
         in_place: bool,
+        lanes: usize,
     ) -> Area {
         let row = rows.start;
         let cuts = match self.kernel {
+            Kernel::Corner if corner::can_start(course, marks, &course.span(row)) => {
+                [marks.start.rows.start, marks.end.rows.end, rows.end]
+            }
             Kernel::Corner => [marks.start.rows.start, marks.start.rows.end, marks.end.rows.end],
             Kernel::Rows if course.rules.states.len() > 1 => [settled_row(course, marks); 3],
             _ => [rows.end; 3],
         };
         let end = cuts.into_iter().filter(|&cut| cut > row).fold(rows.end, usize::min);
         let step = if matches!(self.kernel, Kernel::Corner | Kernel::Wavefront) {
-            corner::STRIP
+            corner::strip_rows(lanes)
         } else {
             1
         };
@@ -196,13 +199,17 @@ impl Blocks {
         let (height, width) = (area.rows.len(), area.cols.len());
         let suits = match self.kernel {
             Kernel::Jumps => true,
-            Kernel::Corner => safe && height > 1 && !area.rows.contains(&marks.start.rows.start),
+            Kernel::Corner => {
+                let has_start = area.rows.contains(&marks.start.rows.start);
+                safe && height > 1 && (!has_start || corner::can_start(course, marks, &area.cols))
+            }
             // Long moves make the slant, and the steps that it must remember, outgrow the block.
             Kernel::Wavefront => {
                 let history = wavefront::steps_back(course) * course.rules.states.len();
-                let is_compact = wavefront::lag(course) * height <= 8 * width
+                let is_compact = wavefront::lag(course)
+                    <= wavefront::MOST_LAG.min(8 * width / height)
                     && history * (height + course.depth()) <= (width * height).max(4096);
-                safe && height >= LANES / 2 && is_compact
+                safe && height >= 4 && is_compact
             }
             Kernel::Rows | Kernel::Scan => safe,
         };

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::ring::Ring;
 use crate::course::Course;
 use crate::lane::Lane;
-use crate::simd::LANES;
+use crate::simd::MOST_LANES;
 
 /// The last rows of scores, with a margin either side so that no move needs an edge test.
 ///
@@ -38,7 +38,7 @@ impl<T: Lane> Front<T> {
     pub fn new(course: &Course) -> Self {
         let (lines, states, margin) =
             (course.depth() + 1, course.rules.states.len(), margin(course));
-        let ring = Ring::new(lines, states, course.cols + 2 * margin + LANES);
+        let ring = Ring::new(lines, states, course.cols + 2 * margin + MOST_LANES);
         Self {
             ring,
             spans: vec![(0..0, false); lines],
@@ -147,11 +147,11 @@ impl<T: Lane> Front<T> {
 /// Wide enough for every move.
 fn margin(course: &Course) -> usize {
     let widest = course.moves.iter().map(|step| step.dc.unsigned_abs()).max();
-    widest.unwrap_or(0).max(1).next_multiple_of(LANES)
+    widest.unwrap_or(0).max(1).next_multiple_of(MOST_LANES)
 }
 
 /// The scores that a [`Front`] holds.
 pub(crate) fn front_len(course: &Course) -> u128 {
-    let width = course.cols as u128 + 2 * (margin(course) + LANES) as u128;
+    let width = course.cols as u128 + 2 * (margin(course) + MOST_LANES) as u128;
     ((course.depth() + 1) * course.rules.states.len()) as u128 * width
 }

@@ -8,12 +8,12 @@ use crate::frame::Area;
 use crate::grid::{Ahead, Cells, stage};
 use crate::lane::Lane;
 use crate::plan::{Blocks, Kernel, settled_row};
-use crate::simd::{Backend, Float, LANES};
+use crate::simd::{Backend, Float, MOST_LANES};
 use crate::trace::Trace;
 use crate::{Goal, Grid, Result};
 
 /// Room either side of the staged cells, so that vectors can be loaded across their edges.
-const SLACK: usize = 2 * LANES;
+const SLACK: usize = 4 * MOST_LANES;
 
 /// How far ahead `rows` fetches cells that it reads in place.
 const LEAD_CELLS: usize = 4096;
@@ -36,6 +36,17 @@ macro_rules! with_scores {
     };
 }
 pub(crate) use with_scores;
+
+impl Lanes {
+    /// How many a vector has.
+    pub fn count(&self) -> usize {
+        match self {
+            Self::F32(_) => f32::LANES,
+            Self::F64(_) => f64::LANES,
+            Self::I64(_) => i64::LANES,
+        }
+    }
+}
 
 /// The part of a sweep that is the same in every lane type.
 pub(crate) struct Context<'a> {
@@ -89,7 +100,10 @@ pub(crate) trait Swept: Lane {
 fn run_vector<T: Float>(kernel: Kernel, pass: Pass<T>) -> Probe<T> {
     match kernel {
         Kernel::Corner => corner::sweep(pass),
-        Kernel::Wavefront => wavefront::sweep(pass),
+        Kernel::Wavefront => {
+            wavefront::sweep(pass);
+            Probe::new()
+        }
         _ => rows::sweep(pass),
     }
 }
@@ -156,11 +170,11 @@ impl<T: Swept> Scores<T> {
         let pitch = if cells.cols < 256 {
             cells.cols
         } else {
-            cells.cols.next_multiple_of(2 * LANES) + 2 * LANES
+            cells.cols.next_multiple_of(MOST_LANES) + MOST_LANES
         };
         let mut staged = std::mem::take(&mut self.staged);
         staged.resize(cells.rows * pitch + 3 * SLACK, T::ZERO);
-        let origin = SLACK + staged.as_ptr().align_offset(LANES * size_of::<T>()) % LANES;
+        let origin = SLACK + staged.as_ptr().align_offset(T::LANES * size_of::<T>()) % T::LANES;
         let setting = (context.course, context.goal, context.backend);
         let largest = stage(
             setting,
@@ -187,7 +201,7 @@ impl<T: Swept> Scores<T> {
             cells: &staged,
             origin,
             pitch,
-            is_raw: false,
+
             negate: false,
             ahead: Ahead::of(cells, cells.rows * cells.cols),
         };
@@ -212,14 +226,13 @@ impl<T: Swept> Scores<T> {
             context.in_place = false;
             return Ok(false);
         };
-        if matches!(kernel, Kernel::Scan | Kernel::Jumps) {
+        if !matches!(kernel, Kernel::Rows | Kernel::Corner) {
             return Ok(false);
         }
         let (origin, pitch, negate) =
             (grid.layout.origin, grid.layout.row_stride as usize, context.goal == Goal::Max);
         let lead = match kernel {
-            Kernel::Corner => corner::STRIP * grid.cols,
-            Kernel::Wavefront => grid.rows * grid.cols,
+            Kernel::Corner => corner::strip_rows(T::LANES) * grid.cols,
             _ => LEAD_CELLS,
         };
         let (ahead, tally) = (Ahead::of(grid, lead), context.marks.tally);
@@ -227,7 +240,7 @@ impl<T: Swept> Scores<T> {
         let total = self.run(
             context,
             kernel,
-            Block { area: area.clone(), cells, origin, pitch, is_raw: true, negate, ahead },
+            Block { area: area.clone(), cells, origin, pitch, negate, ahead },
             true,
         )?;
         let largest = context.largest.max(total);
@@ -258,7 +271,7 @@ impl<T: Swept> Scores<T> {
         let near_start = block.area.rows.start < settled_row(course, marks);
         let choices = match trace.as_mut().filter(|_| record) {
             Some(trace) => {
-                trace.push(course, block.area.clone(), kernel.layout(course, near_start))
+                trace.push(course, block.area.clone(), kernel.layout(course, near_start), T::LANES)
             }
             None => &mut [],
         };

@@ -1,5 +1,6 @@
 //! Where the paths of a sweep start and end. Kernels compute arrivals, and leave these to this file.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::Front;
@@ -7,6 +8,9 @@ use crate::Number;
 use crate::course::Course;
 use crate::frame::{Area, Pos};
 use crate::lane::Lane;
+
+/// How many ends are passed over at once, when none of them is as good as the best so far.
+const CHUNK: usize = 64;
 
 /// The scores that a path has on entering its first cell, for each state; `None` for no path.
 pub(crate) type Seeds = Vec<Option<Number>>;
@@ -55,6 +59,13 @@ impl Marks {
             && (self.seeds.is_some() || self.began.as_ref().is_some_and(began))
     }
 
+    /// Notes that a kernel let the paths start at the one cell of `start`.
+    pub fn note_only_start(&mut self) {
+        if let Some(began) = &mut self.began {
+            *began = vec![true];
+        }
+    }
+
     /// Lets paths start at `cells`, the first of which is `first`, wherever that beats arriving.
     /// `scores` begins with that cell's score in state 0, and its states lie `pitch` apart.
     pub fn start_at<T: Lane>(
@@ -77,7 +88,7 @@ impl Marks {
             began.resize(began.len().max(along + openings.len()), false);
             for ((opening, score), began) in openings.zip(scores).zip(&mut began[along..]) {
                 *began = opening <= *score;
-                *score = if *began { opening } else { *score };
+                *score = select_unpredictable(*began, opening, *score);
             }
         } else {
             openings.zip(scores).for_each(|(opening, score)| {
@@ -98,12 +109,19 @@ impl Marks {
         for (state, _) in course.rules.states.iter().enumerate().filter(|(_, state)| state.complete)
         {
             let mut least = self.tally.best.map_or(T::WALL, |best| T::from_number(best.score));
-            for (col, &score) in cols.clone().zip(&scores[state * pitch..]) {
-                let is_first = |best: End| course.to_input((row, col)) < course.to_input(best.cell);
-                if score < least || (score == least && self.tally.best.is_some_and(is_first)) {
-                    least = score;
-                    self.tally.best =
-                        Some(End { score: score.to_number(), cell: (row, col), state });
+            let chunks = scores[state * pitch..][..cols.len()].chunks(CHUNK);
+            for (first, scores) in cols.clone().step_by(CHUNK).zip(chunks) {
+                if !scores.iter().fold(false, |any, &score| any | (score <= least)) {
+                    continue;
+                }
+                for (col, &score) in (first..).zip(scores) {
+                    let is_first =
+                        |best: End| course.to_input((row, col)) < course.to_input(best.cell);
+                    if score < least || (score == least && self.tally.best.is_some_and(is_first)) {
+                        least = score;
+                        self.tally.best =
+                            Some(End { score: score.to_number(), cell: (row, col), state });
+                    }
                 }
             }
         }

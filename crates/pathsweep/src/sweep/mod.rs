@@ -24,6 +24,7 @@ use crate::lane::Lane;
 use crate::meter::Meter;
 use crate::plan::{Blocks, Kernel};
 use crate::shelf::Shelf;
+use crate::simd::MOST_LANES;
 use crate::trace::{Trace, Walk};
 use crate::{Error, Goal, Grid, Number, Result, Solver, Sum};
 
@@ -72,8 +73,11 @@ impl<'a> Sweep<'a> {
         let mut trace = leg.with_path.then(Trace::default);
         if let Some(trace) = trace.as_mut().filter(|_| course.rows != UNKNOWN_HEIGHT) {
             // Room that is never touched costs nothing, and saves copying as the trace grows.
-            let strip =
-                blocks.kernel.layout(course, true).size(course, (128, course.span(0).len() + 128));
+            let strip = blocks.kernel.layout(course, true).size(
+                course,
+                (128, course.span(0).len() + 128),
+                MOST_LANES,
+            );
             let _ = trace.bytes.try_reserve_exact(
                 (strip / 128).saturating_mul(course.rows + 16).min(blocks.trace_room),
             );
@@ -110,7 +114,7 @@ impl<'a> Sweep<'a> {
     /// The block that this sweep would take next, if it may go as far as row `end`.
     pub fn next_block(&self, end: usize) -> Area {
         let Context { course, blocks, marks, in_place, .. } = &self.context;
-        blocks.next(course, marks, self.row..end, *in_place)
+        blocks.next(course, marks, self.row..end, *in_place, self.lanes.count())
     }
 
     /// Takes all of `sweeps`, which are at the same row, on to row `end` or to the end of a stream.
@@ -246,8 +250,7 @@ impl<'a> Sweep<'a> {
         loop {
             let Context { trace, marks, .. } = &self.context;
             let trace = trace.as_ref().expect("only a sweep with a path is walked back");
-            let mut walk =
-                Walk { course, path, state, begins_at: |cell, state| marks.begins_at(cell, state) };
+            let mut walk = Walk { course, path, state, marks };
             let has_begun = walk.through(trace).is_break();
             (path, state) = (walk.path, walk.state);
             if has_begun {

@@ -3,7 +3,7 @@
 mod layout;
 mod walk;
 
-pub(crate) use layout::{Layout, column_bytes, line_bytes, planes};
+pub(crate) use layout::{Layout, column_bytes, line_bytes, planes, two_bits};
 pub(crate) use walk::Walk;
 
 use crate::course::Course;
@@ -13,6 +13,7 @@ use crate::frame::Area;
 pub(crate) struct Segment {
     area: Area,
     layout: Layout,
+    lanes: usize,
     /// Where they begin in the trace's bytes.
     first: usize,
 }
@@ -31,10 +32,11 @@ impl Trace {
     }
 
     /// Makes zeroed room for the choices of the next block.
-    pub fn push(&mut self, course: &Course, area: Area, layout: Layout) -> &mut [u8] {
+    pub fn push(&mut self, course: &Course, area: Area, layout: Layout, lanes: usize) -> &mut [u8] {
         let first = self.bytes.len();
-        self.bytes.resize(first + layout.size(course, (area.rows.len(), area.cols.len())), 0);
-        self.segments.push(Segment { area, layout, first });
+        self.bytes
+            .resize(first + layout.size(course, (area.rows.len(), area.cols.len()), lanes), 0);
+        self.segments.push(Segment { area, layout, lanes, first });
         &mut self.bytes[first..]
     }
 

@@ -2,77 +2,96 @@
 
 use std::ops::ControlFlow;
 
-use super::layout::{Layout, column_bytes, planes};
+use super::layout::{Layout, column_bytes, planes, two_bits};
 use super::{Segment, Trace};
-use crate::Move;
+
 use crate::course::Course;
 use crate::engine::corner;
 use crate::frame::{Area, Pos};
 use crate::rules::Way;
-use crate::simd::LANES;
+use crate::sweep::Marks;
 
 /// A path being walked back: its cells so far, and its state at the last of them.
-pub(crate) struct Walk<'a, F> {
+pub(crate) struct Walk<'a> {
     pub course: &'a Course<'a>,
     pub path: Vec<Pos>,
     pub state: usize,
-    /// Whether the best path into a cell and state starts there.
-    pub begins_at: F,
+    pub marks: &'a Marks,
 }
 
-impl<F: Fn(Pos, usize) -> bool> Walk<'_, F> {
+impl<'a> Walk<'a> {
     /// Goes on through the stretch in `trace`. Breaks on coming to the path's start.
     pub fn through(&mut self, trace: &Trace) -> ControlFlow<()> {
-        let course = self.course;
-        let back =
-            |cell, step| course.before(cell, step).expect("a way in that wins is on the grid");
-        let step_by = |cell, by: usize| back(cell, course.moves[by]);
-        let mut decoder = None::<Decoder>;
-        for Segment { area, layout, first } in trace.segments.iter().rev() {
-            let (choices, width) = (&trace.bytes[*first..], area.cols.len());
-            let (near_start, lag) = match *layout {
-                // The commonest case, and on a narrow grid a large share of the time.
-                Layout::Rows { .. }
-                    if course.rules.states.len() == 1 && planes(course.moves.len()) == 2 =>
-                {
-                    let steps: [Move; 4] =
-                        std::array::from_fn(|by| course.moves[by.min(course.moves.len() - 1)]);
-                    let (pairs, vectors) = (choices.as_chunks::<2>().0, width.div_ceil(LANES));
-                    self.within(area, |cell, (row, col), _| {
-                        let bits =
-                            u16::from_le_bytes(pairs[row * vectors + col / LANES]) >> (col % LANES);
-                        (back(cell, steps[usize::from(bits & 1 | bits >> 7 & 2)]), 0)
-                    })?;
-                    continue;
-                }
-                Layout::Rows { near_start } => (near_start, None),
-                Layout::Steps { near_start, lag } => (near_start, Some(lag)),
-                Layout::Strips => {
-                    let reader = corner::Choices::new(course, choices, width);
-                    self.within(area, |cell, at, _| (step_by(cell, reader.get(at)), 0))?;
-                    continue;
-                }
-                Layout::Columns => {
-                    let bytes = column_bytes(course);
-                    self.within(area, |cell, (row, col), _| {
-                        let byte = |byte: usize| {
-                            usize::from(choices[(row * bytes + byte) * width + col]) << (8 * byte)
-                        };
-                        ((cell.0 - 1, (0..bytes).map(byte).sum()), 0)
-                    })?;
-                    continue;
-                }
-            };
-            decoder.take_if(|decoder| decoder.near_start != near_start);
-            let decoder = decoder.get_or_insert_with(|| Decoder::new(course, near_start));
-            let vectors = if lag.is_some() { area.rows.len() } else { width }.div_ceil(LANES);
-            self.within(area, |cell, (row, col), state| {
-                let at = lag.map_or((row, col), |lag| (col + lag * row, row));
-                let Way { by, from } = decoder.way(choices, vectors, at, state);
-                (step_by(cell, by), from)
-            })?;
+        let mut decoder = None;
+        for segment in trace.segments.iter().rev() {
+            let choices = &trace.bytes[segment.first..];
+            match segment.lanes {
+                8 => self.through_block::<8>(segment, choices, &mut decoder)?,
+                _ => self.through_block::<16>(segment, choices, &mut decoder)?,
+            }
         }
         ControlFlow::Continue(())
+    }
+
+    fn through_block<const LANES: usize>(
+        &mut self,
+        Segment { area, layout, .. }: &Segment,
+        choices: &[u8],
+        decoder: &mut Option<Decoder<'a>>,
+    ) -> ControlFlow<()> {
+        let (course, width) = (self.course, area.cols.len());
+        let (near_start, lag) = match *layout {
+            Layout::Rows { near_start } => match shifts(course) {
+                Some(shifts) => return self.descend::<LANES>(area, choices, shifts),
+                None => (near_start, None),
+            },
+            Layout::Steps { near_start, lag } => (near_start, Some(lag)),
+            Layout::Strips => {
+                let reader = corner::Choices::<LANES>::new(course, choices, width);
+                return self.within(area, |(row, col), at, _| {
+                    let (up, left) = reader.get(at);
+                    ((row - up, col - left), 0)
+                });
+            }
+            Layout::Columns => {
+                let bytes = column_bytes(course);
+                return self.within(area, |cell, (row, col), _| {
+                    let byte = |byte: usize| {
+                        usize::from(choices[(row * bytes + byte) * width + col]) << (8 * byte)
+                    };
+                    ((cell.0 - 1, (0..bytes).map(byte).sum()), 0)
+                });
+            }
+        };
+        decoder.take_if(|decoder| decoder.near_start != near_start);
+        let decoder = decoder.get_or_insert_with(|| Decoder::new(course, near_start));
+        let vectors = if lag.is_some() { area.rows.len() } else { width }.div_ceil(LANES);
+        self.within(area, |cell, (row, col), state| {
+            let at = lag.map_or((row, col), |lag| (col + lag * row, row));
+            let Way { by, from } = decoder.way::<LANES>(choices, vectors, at, state);
+            let before = course.before(cell, course.moves[by]);
+            (before.expect("a way in that wins is on the grid"), from)
+        })
+    }
+
+    /// The commonest case, which on a narrow grid is a large share of the time. Each step waits for
+    /// the one before, so this spares it every load that it can.
+    fn descend<const LANES: usize>(
+        &mut self,
+        area: &Area,
+        choices: &[u8],
+        shifts: u32,
+    ) -> ControlFlow<()> {
+        let back = |(row, col): Pos, pair: usize, lane: usize| {
+            let shift = (shifts >> (8 * two_bits::<LANES>(choices, pair, lane))) as i8;
+            ((row - 1, col.wrapping_sub(shift as usize)), 0)
+        };
+        match area.cols.len().div_ceil(LANES) {
+            1 => self.within(area, |cell, (row, col), _| back(cell, row, col)),
+            vectors => self.within(area, |cell, (row, col), _| {
+                back(cell, row * vectors + col / LANES, col % LANES)
+            }),
+        }
     }
 
     /// Goes on while the path is in `area`. `step_back` gets the cell, its place in the area, and
@@ -83,21 +102,35 @@ impl<F: Fn(Pos, usize) -> bool> Walk<'_, F> {
         area: &Area,
         step_back: impl Fn(Pos, Pos, usize) -> (Pos, usize),
     ) -> ControlFlow<()> {
-        let (mut cell, mut state) = (self.path[self.path.len() - 1], self.state);
+        let (top, left, start_rows) = (area.rows.start, area.cols.start, self.marks.start.rows.end);
+        let mut path = std::mem::take(&mut self.path);
+        let (mut cell, mut state) = (path[path.len() - 1], self.state);
         let flow = loop {
-            if cell.0 < area.rows.start {
+            if cell.0 < top {
                 break ControlFlow::Continue(());
             }
-            if (self.begins_at)(cell, state) {
+            if cell.0 < start_rows && self.marks.begins_at(cell, state) {
                 break ControlFlow::Break(());
             }
-            (cell, state) =
-                step_back(cell, (cell.0 - area.rows.start, cell.1 - area.cols.start), state);
-            self.path.push(cell);
+            (cell, state) = step_back(cell, (cell.0 - top, cell.1 - left), state);
+            path.push(cell);
         };
-        self.state = state;
+        (self.path, self.state) = (path, state);
         flow
     }
+}
+
+/// If there is one state, and three or four short moves of one row down: their columns, a byte each.
+fn shifts(course: &Course) -> Option<u32> {
+    let moves = &course.moves;
+    if course.rules.states.len() > 1 || course.rules.wrap || planes(moves.len()) != 2 {
+        return None;
+    }
+    (0..4).try_fold(0, |shifts, by: usize| {
+        let step = moves[by.min(moves.len() - 1)];
+        let shift = i8::try_from(step.dc).ok().filter(|_| step.dr == 1)?;
+        Some(shifts | u32::from(shift as u8) << (8 * by))
+    })
 }
 
 /// Reads choices that are laid out line by line and state by state.
@@ -121,10 +154,19 @@ impl<'a> Decoder<'a> {
     }
 
     #[inline(always)]
-    fn way(&self, choices: &[u8], vectors: usize, (line, at): Pos, state: usize) -> Way {
+    fn way<const LANES: usize>(
+        &self,
+        choices: &[u8],
+        vectors: usize,
+        (line, at): Pos,
+        state: usize,
+    ) -> Way {
         let (ways, planes, before) = self.states[state];
         let first = (line * self.all_planes + before) * vectors + at / LANES * planes;
-        let bit = |plane: usize| usize::from(choices[first + plane] >> (at % LANES) & 1) << plane;
+        let bit = |plane: usize| {
+            let byte = choices[(first + plane) * (LANES / 8) + at % LANES / 8];
+            usize::from(byte >> (at % 8) & 1) << plane
+        };
         let number = match planes {
             1 => bit(0),
             2 => bit(0) | bit(1),
