@@ -11,6 +11,7 @@ from . import _native
 from ._arrays import load, view
 from ._errors import InputError, NoPathError
 from ._inputs import check_walls, is_list
+from ._lists import listed
 from ._native import Best
 
 if TYPE_CHECKING:
@@ -130,7 +131,7 @@ def _list_items(grids: list[Any], walls: Any, shapes: Any) -> list[tuple[Any, An
 def check_shapes(shapes: Any, padded: list[Any]) -> list[Any]:
     """Each item's (rows, columns), which must fit in its `padded` shape."""
     if isinstance(shapes, Iterator):
-        shapes = list(shapes)
+        shapes = listed("shapes", shapes)
     if shapes is None or not (padded or np.size(shapes)):
         return padded
     sizes = load(shapes)

@@ -1,7 +1,9 @@
-"""Nested lists as an array. Integers stay exact, even beside walls."""
+"""Iterators as lists, and nested lists as an array. Integers stay exact, even beside walls."""
 
+import itertools
 import math
 import numbers
+from collections.abc import Iterable, Sized
 from decimal import Decimal
 from typing import Any
 
@@ -14,6 +16,20 @@ from ._types import Array
 
 _INTEGERS = (int, np.integer, np.bool_)
 _WALLS = {"min": {math.inf}, "max": {-math.inf}, "both": {math.inf, -math.inf}}
+_MOST_ITEMS = 1_000_000
+
+
+def listed(key: str, items: Iterable[Any]) -> list[Any]:
+    """The items given for `key`. What has no length may be endless, and is read only so far."""
+    if isinstance(items, Sized):
+        return list(items)
+    found = list(itertools.islice(items, _MOST_ITEMS + 1))
+    if len(found) > _MOST_ITEMS:
+        raise InputError(
+            f"`{key}` got an iterator of over {_MOST_ITEMS:,} items, which may be endless; "
+            "give a list or an array"
+        )
+    return found
 
 
 def from_lists(grid: Any, rules: _native.Rules, is_float: bool) -> Array:

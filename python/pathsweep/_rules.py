@@ -9,6 +9,7 @@ import numpy as np
 
 from . import _native
 from ._arrays import load
+from ._lists import listed
 
 if TYPE_CHECKING:
     from typing_extensions import Self, Unpack
@@ -49,7 +50,7 @@ class Rules(_native.Rules):
     def __new__(
         cls, preset: str | _native.Rules | None = None, **rules: Unpack[RuleKeywords]
     ) -> Self:
-        stated = {key: _freeze(value) for key, value in rules.items()}
+        stated = {key: _freeze(key, value) for key, value in rules.items()}
         self = super().__new__(cls, preset, **stated)
         self._preset = preset
         self._stated = {key: value for key, value in stated.items() if value is not None}
@@ -77,14 +78,14 @@ def _restore(preset: str | Rules | None, stated: dict[str, Any]) -> Rules:
     return Rules(preset, **stated)
 
 
-def _freeze(value: Any) -> Any:
+def _freeze(key: str, value: Any) -> Any:
     """A copy of `value` that its owner cannot change later."""
     if isinstance(value, np.generic):
         return value.item()
     if any(hasattr(value, name) for name in ("shape", "__array__", "__dlpack__")):
         return load(value).copy()
     if isinstance(value, Iterable) and not isinstance(value, str | bytes | Set | Mapping):
-        return tuple(map(_freeze, value))
+        return tuple(_freeze(key, item) for item in listed(key, value))
     return value
 
 

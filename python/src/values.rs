@@ -127,7 +127,14 @@ impl<'k, 'py> Value<'k, 'py> {
             || object.is_instance_of::<PyFrozenSet>()
             || object.is_instance_of::<PyDict>();
         let is_text = object.is_instance_of::<PyString>() || object.is_instance_of::<PyBytes>();
-        let items = object.try_iter().ok().filter(|_| !has_no_order && !is_text);
-        items.map(|items| items.map(|item| Ok(Self::new(self.key, item?))).collect()).transpose()
+        let Some(mut items) = object.try_iter().ok().filter(|_| !has_no_order && !is_text) else {
+            return Ok(None);
+        };
+        // What has no length may be endless.
+        if object.len().is_err() {
+            let lists = object.py().import("pathsweep._lists")?;
+            items = lists.call_method1("listed", (self.key, items))?.try_iter()?;
+        }
+        items.map(|item| Ok(Self::new(self.key, item?))).collect::<PyResult<_>>().map(Some)
     }
 }

@@ -1,5 +1,6 @@
 """Batches, on threads and on a cluster."""
 
+import itertools
 import os
 import pickle
 
@@ -90,6 +91,7 @@ def test_an_item_too_large_for_its_share_gets_the_whole_budget(rng):
         ({"errors": "ignore"}, "`errors`"),
         ({"goal": "both"}, "solve_both"),
         ({"bnad": 1, "errors": "return"}, "`band`"),
+        ({"shapes": itertools.repeat((3, 3))}, "endless"),
     ],
 )
 def test_bad_arguments(keywords, words):

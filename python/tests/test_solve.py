@@ -1,6 +1,8 @@
 """Keywords, results and errors."""
 
 import copy
+import functools
+import itertools
 import pickle
 import re
 
@@ -113,6 +115,28 @@ def test_a_table_marks_what_no_path_reaches():
 def test_bad_keywords_are_named(keywords, words):
     with pytest.raises(ps.InputError, match=re.escape(words)):
         ps.solve(GRID, **keywords)
+
+
+@pytest.mark.parametrize("call", [functools.partial(ps.solve, GRID), ps.Rules])
+@pytest.mark.parametrize(
+    ("key", "value"),
+    [
+        ("weights", itertools.repeat(1)),
+        ("max_run", itertools.cycle([1, "any"])),
+        ("moves", itertools.repeat("down")),
+        ("bounds", itertools.repeat((0, 1))),
+        ("start", itertools.count()),
+        ("via", [itertools.count()]),
+    ],
+)
+def test_an_endless_iterator_is_refused(call, key, value):
+    with pytest.raises(ps.InputError, match=f"`{key}` got an iterator .* endless"):
+        call(**{key: value})
+
+
+def test_an_iterator_that_ends_is_a_list():
+    bounds = ((0, 0) for _ in GRID)
+    assert ps.solve(GRID, bounds=bounds, weights=iter([1, 2, 1])).score == 45
 
 
 def test_errors_are_value_errors_that_pickle():
