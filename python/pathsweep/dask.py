@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import itertools
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -11,6 +12,7 @@ import numpy as np
 from ._arrays import view
 from ._batch import as_stack, check_shapes, find_walls, solve_part
 from ._inputs import check_walls
+from ._lists import listed
 from ._rules import Rules
 
 try:
@@ -46,7 +48,10 @@ def solve_batch(
     >>> [best.score for best in lazy.compute()]
     [3.0, 3.0, 3.0, 3.0]
     """
-    options: dict[str, Any] = {"threads": 1, **keywords}
+    options: dict[str, Any] = {"threads": 1}
+    # Every task reads the rules, and an iterator could be read only once.
+    for key, value in keywords.items():
+        options[key] = listed(key, value) if isinstance(value, Iterator) else value
     walls = find_walls(preset, options)
     # An empty batch shows bad rules now, and not on the cluster.
     solve_part([], None, 0, preset, errors, options | {"progress": False, "blocked": 0})

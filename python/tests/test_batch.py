@@ -131,6 +131,12 @@ def test_a_cluster_of_processes(batch):
     assert found == expected
 
 
+def test_every_task_gets_a_rule_that_was_an_iterator():
+    stack = da.from_array(np.tile(np.arange(9).reshape(3, 3), (2, 1, 1)), chunks=(1, 3, 3))
+    lazy = pathsweep.dask.solve_batch(stack, via=zip([1], [2], strict=True))
+    assert [best.score for best in lazy.compute()] == [13, 13]
+
+
 def test_dask_is_lazy():
     def fail(block):
         raise KeyError("read")
