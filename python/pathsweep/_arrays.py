@@ -63,7 +63,8 @@ def _share(tensor: Any) -> Array | None:
 
 def split_mask(array: Array) -> tuple[Array, Array | None]:
     """A plain view of `array`, and its mask if it is a masked array that has one."""
-    mask = np.ma.getmask(array) if type(array) is not np.ndarray else None
+    # `np.ma` is cast throughout, as NumPy 2.2, the last for Python 3.10, leaves it untyped.
+    mask = cast(Any, np.ma).getmask(array) if type(array) is not np.ndarray else None
     return np.asarray(array), mask if isinstance(mask, np.ndarray) else None
 
 

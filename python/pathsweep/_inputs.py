@@ -1,6 +1,6 @@
 """Making any grid one that the solver can read. Plain arrays never come this way."""
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -55,7 +55,8 @@ def check_walls(walls: Any, shape: tuple[int, ...]) -> Any:
     """The mask that `blocked` stands for, which must have this shape."""
     walls = view(walls)
     if isinstance(walls, np.ma.MaskedArray):
-        walls = walls.filled(True) if walls.dtype == bool else np.ma.getmaskarray(walls)
+        ma = cast(Any, np.ma)
+        walls = ma.filled(walls, True) if walls.dtype == bool else ma.getmaskarray(walls)
     if "bool" not in str(getattr(walls, "dtype", "bool")):
         raise InputError(
             f"`blocked` holds {walls.dtype}; give one value, or a boolean mask such as `grid < 0`"

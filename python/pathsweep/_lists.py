@@ -5,7 +5,7 @@ import math
 import numbers
 from collections.abc import Iterable, Sized
 from decimal import Decimal
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -64,7 +64,7 @@ def from_lists(grid: Any, rules: _native.Rules, is_float: bool) -> Array:
         raise InputError(
             f"the cell at row {row}, column {col} does not fit in 64 bits; {remedy}"
         ) from None
-    return np.ma.MaskedArray(array, walls)
+    return cast(Array, cast(Any, np.ma).MaskedArray(array, walls))
 
 
 def _row(row: Any, index: int) -> Any:

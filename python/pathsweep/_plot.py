@@ -58,4 +58,5 @@ def _sample(grid: Any) -> Array:
     if isinstance(grid, np.ndarray) or down == 1:
         return load(grid[::down] if down > 1 else grid[:])[:, ::right].astype(float)
     lines = (load(grid[row : row + 1]) for row in range(0, grid.shape[0], down))
-    return np.ma.vstack([line[:, ::right].astype(float) for line in lines])
+    sample: Array = np.ma.vstack([line[:, ::right].astype(float) for line in lines])
+    return sample

@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -75,4 +76,11 @@ def test_the_command_does_not_load_numpy():
 def test_the_stubs_match_the_module(tmp_path):
     check = [sys.executable, "-m", "mypy.stubtest", "pathsweep._native"]
     done = subprocess.run(check, cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_the_types_check_with_this_python_and_its_numpy(tmp_path):
+    check = [sys.executable, "-m", "mypy", "--cache-dir", tmp_path, "python/pathsweep"]
+    root = Path(__file__).parents[2]
+    done = subprocess.run(check, cwd=root, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stdout + done.stderr
