@@ -126,7 +126,10 @@ fn claims(file: Option<&Path>, goal: Goal) -> Result<Vec<Claim>> {
 fn earns(verdicts: &[Verdict], score: Number) -> bool {
     verdicts.iter().any(|verdict| {
         let gap = (verdict.score.to_f64() - score.to_f64()).abs();
-        verdict.score == score || (verdict.tolerance > 0.0 && gap <= verdict.tolerance)
+        match verdict.score {
+            Number::Int(exact) => score.to_i64() == Some(exact),
+            Number::Float(_) => gap <= verdict.tolerance,
+        }
     })
 }
 

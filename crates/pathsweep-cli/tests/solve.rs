@@ -136,6 +136,16 @@ fn verify_reads_back_what_solve_prints() {
 }
 
 #[test]
+fn verify_takes_a_score_by_its_value_and_not_its_spelling() {
+    let folder = Folder::new();
+    for (grid, score, flags) in [("3\n4\n", "7.0", ""), ("0\n0\n", "0", "--sum f64")] {
+        folder.write("g", grid).write("p", format!("{score}\n0 0\n1 0\n"));
+        let outcome = folder.run(&format!("pathsweep verify g p {flags}"));
+        assert_eq!((outcome.status, &*outcome.stderr), (0, ""), "{score}");
+    }
+}
+
+#[test]
 fn verify_says_no_to_a_path_that_is_illegal_or_not_best() {
     let folder = Folder::new();
     let verify = format!("pathsweep verify {GRID} p");
