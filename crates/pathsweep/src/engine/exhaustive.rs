@@ -141,14 +141,11 @@ fn wins_tie<T>(path: &[Visit<T>], other: &[Visit<T>]) -> bool {
     path.iter().rev().map(key).lt(other.iter().rev().map(key))
 }
 
-/// Calls `visit` with each node's count of the paths that lead to it, and whether a path may end
-/// there, until it gives `false`.
-pub(crate) fn count_paths<T: Lane>(
-    board: &Board<T>,
-    meter: &mut Meter,
-    mut visit: impl FnMut(f64, bool) -> bool,
-) -> Result<()> {
-    let mut counts = vec![0.0; board.node_count()];
+/// Counts the paths into each node, until trying them all would take too long.
+fn refuse_too_many<T: Lane>(board: &Board<T>, meter: &mut Meter) -> Result<()> {
+    // A finished path may also be copied, or compared, cell by cell.
+    let steps_to_finish = (board.course.rows + board.course.cols) as f64 / 16.0;
+    let (mut counts, mut steps) = (vec![0.0; board.node_count()], 0.0);
     board.in_order(meter, |node| {
         if board.cell(node.cell).is_wall() {
             return Ok(true);
@@ -156,17 +153,8 @@ pub(crate) fn count_paths<T: Lane>(
         let mut count = f64::from(board.is_start(&board.course.start, node));
         board.ways_in(node, |from, _| count += counts[board.index(from)]);
         counts[board.index(node)] = count;
-        Ok(visit(count, board.is_end(node)))
-    })
-}
-
-fn refuse_too_many<T: Lane>(board: &Board<T>, meter: &mut Meter) -> Result<()> {
-    // A finished path may also be copied, or compared, cell by cell.
-    let steps_to_finish = (board.course.rows + board.course.cols) as f64 / 16.0;
-    let mut steps = 0.0;
-    count_paths(board, meter, |count, is_end| {
-        steps += count * if is_end { 1.0 + steps_to_finish } else { 1.0 };
-        steps <= MAX_STEPS
+        steps += count * if board.is_end(node) { 1.0 + steps_to_finish } else { 1.0 };
+        Ok(steps <= MAX_STEPS)
     })?;
     if steps > MAX_STEPS {
         return Err(Error::rules(format!(
