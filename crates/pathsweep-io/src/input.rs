@@ -19,12 +19,13 @@ pub struct Gauge {
 }
 
 impl Gauge {
-    /// The position in the file, in bytes as stored. It goes back when rows are read again.
-    pub fn bytes(&self) -> u64 {
+    /// The position in the file, in bytes as stored.
+    pub(crate) fn bytes(&self) -> u64 {
         self.position.load(Relaxed)
     }
 
-    /// The position as a fraction from 0 to 1, or `None` for a stream of unknown length.
+    /// The position in the file as a fraction from 0 to 1, or `None` for a stream of unknown length.
+    /// It goes back when rows are read again.
     pub fn fraction(&self) -> Option<f64> {
         self.length.map(|length| (self.bytes() as f64 / length as f64).min(1.0))
     }
