@@ -32,6 +32,7 @@ pub mod tokens;
 #[cfg(any(test, feature = "internal-fuzzing"))]
 #[doc(hidden)]
 pub mod twins;
+mod walls;
 mod window;
 mod xlsx;
 mod zip;

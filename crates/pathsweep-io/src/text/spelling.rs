@@ -7,6 +7,7 @@ use pathsweep::{Blocked, Goal, Number};
 use super::fields::{SPACE, unquote};
 use crate::Reader;
 use crate::scan::number;
+use crate::walls::is_blocked;
 use crate::window::quote;
 
 #[derive(Clone, Copy, Debug)]
@@ -128,21 +129,11 @@ impl Spelling {
                 || has_thousands(field))
     }
 
-    #[inline(always)]
-    fn is_blocked(&self, number: Number) -> bool {
-        self.wall_number.is_some_and(|wall| match (wall, number) {
-            (_, Number::Int(value)) => wall.to_i64() == Some(value),
-            (_, Number::Float(value)) => {
-                value == wall.to_f64() || value.is_nan() && wall.to_f64().is_nan()
-            }
-        })
-    }
-
     /// `None` for NaN and the wrong infinity.
     #[inline(always)]
     fn value_of(&self, number: Number) -> Option<Value> {
         match number {
-            _ if self.is_blocked(number) => Some(Value::Wall),
+            _ if self.wall_number.is_some_and(|wall| is_blocked(number, wall)) => Some(Value::Wall),
             Number::Int(value) => Some(Value::Int(value)),
             Number::Float(value) if value.is_finite() => Some(Value::Float(value)),
             Number::Float(f64::INFINITY) if self.goal != Goal::Max => Some(Value::Wall),

@@ -7,6 +7,7 @@ use pathsweep::{Blocked, Goal, Number, Result, Rules};
 use super::book::Book;
 use super::xml::{Node, Xml};
 use crate::guard::corrupt;
+use crate::walls::is_blocked;
 use crate::window::quote;
 
 /// The size of a sheet in Excel.
@@ -192,18 +193,13 @@ impl Sheet {
     /// Walls are found here so that they do not make the solve float. The solver refuses any other
     /// NaN or infinity.
     fn judge(&self, number: Number, text: &str) -> Value {
-        let is_blocked = match (&self.blocked, number) {
-            (Some(Blocked::Number(wall)), Number::Int(value)) => wall.to_i64() == Some(value),
-            (Some(Blocked::Number(wall)), Number::Float(value)) => {
-                wall.to_f64() == value || wall.to_f64().is_nan() && value.is_nan()
-            }
-            _ => false,
-        };
+        let is_wall =
+            matches!(self.blocked, Some(Blocked::Number(wall)) if is_blocked(number, wall));
         match number {
             Number::Float(value) if value.is_infinite() && text.contains(char::is_numeric) => {
                 Value::Broken("it is too large for a 64-bit float; scale the grid down".into())
             }
-            _ if is_blocked => Value::Wall,
+            _ if is_wall => Value::Wall,
             Number::Float(f64::INFINITY) if self.goal != Goal::Max => Value::Wall,
             Number::Float(f64::NEG_INFINITY) if self.goal != Goal::Min => Value::Wall,
             Number::Float(value) => Value::Float(value),
@@ -224,9 +220,8 @@ fn parse(text: &str) -> Option<Number> {
         return parse(&plain.collect::<Option<String>>()?);
     }
     text.parse().map(Number::Int).ok().or_else(|| {
-        let value: f64 = text.parse().ok()?;
-        let is_whole = value as i64 as f64 == value && value.abs() < i64::MAX as f64;
-        Some(if is_whole { Number::Int(value as i64) } else { Number::Float(value) })
+        let number = Number::Float(text.parse().ok()?);
+        Some(number.to_i64().map_or(number, Number::Int))
     })
 }
 

@@ -1,0 +1,14 @@
+//! The `blocked` number, as the formats that parse their cells apply it.
+
+use pathsweep::Number;
+
+/// Whether `cell` is the `blocked` number. Integers are compared exactly, and NaN matches NaN.
+#[inline(always)]
+pub(crate) fn is_blocked(cell: Number, blocked: Number) -> bool {
+    match cell {
+        Number::Int(value) => blocked.to_i64() == Some(value),
+        Number::Float(value) => {
+            value == blocked.to_f64() || value.is_nan() && blocked.to_f64().is_nan()
+        }
+    }
+}
