@@ -306,11 +306,13 @@ fn work_that_cannot_finish_is_refused_up_front() {
         &["this machine"],
     );
     let (tall, rules) = (Grid::from_rows(&[[1; 3]; 60]), Rules::default());
-    assert_fails(
-        Solver::new(&rules).engine(Engine::Exhaustive).solve(tall),
-        ErrorKind::Rules,
-        &["too many paths"],
-    );
+    let exhaustive = Solver::new(&rules).engine(Engine::Exhaustive);
+    assert_fails(exhaustive.solve(tall), ErrorKind::Rules, &["too many paths"]);
+    for grid in [endless, vast] {
+        assert_fails(exhaustive.solve(grid), ErrorKind::Rules, &["too large for the `exhaustive`"]);
+    }
+    let tiny = Grid::from_rows(&[[1; 3]; 3]);
+    assert_fails(exhaustive.memory(10).solve(tiny), ErrorKind::Memory, &["--memory"]);
     let cancelled =
         Solver::new(&rules).path(false).watch(&|_| ControlFlow::Break(())).solve(endless);
     assert_fails(cancelled, ErrorKind::Cancelled, &[]);

@@ -71,13 +71,21 @@ impl Plan {
         };
         let (rows, cols) = self.frame.swap((rows, cols));
         let cells = (rows as u128).next_multiple_of(STRIPE as u128) * cols as u128;
+        let needed = cells * (size_of::<f64>() + rules.layers() * node_bytes) as u128;
+        // On a grid this large, more memory would only put off the refusal.
+        if self.method == Method::Exhaustive && needed > budget.max(Solver::DEFAULT_MEMORY) as u128
+        {
+            return Err(Error::rules(
+                "this grid is too large for the `exhaustive` engine, which tries every path; use a smaller grid, or the `auto` engine",
+            ));
+        }
         if cells.max(rules.layers() as u128) > u32::MAX.into() {
             return Err(Error::input(format!(
                 "{work} is limited to {} cells; crop or shrink the grid",
                 u32::MAX
             )));
         }
-        afford(work, cells * (size_of::<f64>() + rules.layers() * node_bytes) as u128, budget)
+        afford(work, needed, budget)
     }
 }
 
