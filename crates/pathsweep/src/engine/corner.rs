@@ -9,6 +9,7 @@
 //! vector as it stands, and only the even rows need a shift across lanes.
 
 use std::ops::Range;
+use std::sync::atomic::{Ordering, compiler_fence};
 
 use fearless_simd::prelude::*;
 
@@ -230,8 +231,8 @@ fn advance<T: Float, const TOLLS: bool, const PLANELESS: usize, const COUNT: usi
             squares = cells[0].mul_add(cells[0], cells[1].mul_add(cells[1], squares));
             let ups = [odd.slide::<1>(above), even];
             let (even_ways, odd_ways) = ([diagonals[0], even, ups[0]], [diagonals[1], odd, ups[1]]);
-            even = best_of::<_, T, TOLLS, PLANELESS, COUNT>(even_ways, cells[0] * sign, &tolls, &mut planes[..2]);
-            odd = best_of::<_, T, TOLLS, PLANELESS, COUNT>(odd_ways, cells[1] * sign, &tolls, &mut planes[2..]);
+            even = best_of::<_, T, TOLLS, PLANELESS, COUNT>(even_ways, (cells[0], sign), &tolls, &mut planes[..2]);
+            odd = best_of::<_, T, TOLLS, PLANELESS, COUNT>(odd_ways, (cells[1], sign), &tolls, &mut planes[2..]);
             (*place, diagonals) = ([even.to_array(), odd.to_array()], ups);
         }
         strip.ahead = ahead;
@@ -246,21 +247,25 @@ fn advance<T: Float, const TOLLS: bool, const PLANELESS: usize, const COUNT: usi
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn best_of<S: Simd, T: Float, const TOLLS: bool, const PLANELESS: usize, const COUNT: usize>(
     mut ways: [T::Vector<S>; 3],
-    cells: T::Vector<S>,
+    (cells, sign): (T::Vector<S>, T::Vector<S>),
     tolls: &[Toll<T>; 3],
     planes: &mut [T::Plane],
 ) -> T::Vector<S> {
     if TOLLS {
         for (way, toll) in ways.iter_mut().zip(tolls) {
-            *way += cells * toll.weight + toll.penalty;
+            *way += cells * sign * toll.weight + toll.penalty;
         }
     }
     let planed = [ways[usize::from(PLANELESS == 0)], ways[2 - usize::from(PLANELESS == 2)]];
     let best =
         if COUNT == 2 { planed[0].min(planed[1]) } else { ways[0].min(ways[1]).min(ways[2]) };
     if PLANELESS != SCORE_ONLY {
-        planes[0] = T::plane::<S>(planed[0].simd_eq(best));
-        planes[1] = T::plane::<S>(planed[1].simd_eq(best));
+        for (plane, way) in planes.iter_mut().zip(planed) {
+            *plane = T::plane::<S>(way.simd_eq(best));
+            // Or the compiler would gather the planes in a vector, which is slower than storing each.
+            compiler_fence(Ordering::SeqCst);
+        }
     }
-    if TOLLS { best } else { best + cells }
+    // A product with 1 or -1 is exact, so fusing it changes nothing.
+    if TOLLS { best } else { cells.mul_add(sign, best) }
 }

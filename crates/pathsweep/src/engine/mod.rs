@@ -9,13 +9,13 @@ pub(crate) mod corner;
 mod envelope;
 pub(crate) mod exhaustive;
 pub(crate) mod jumps;
-mod narrow;
 mod queue;
 mod relax;
 pub(crate) mod rows;
 pub(crate) mod scan;
 pub(crate) mod search;
 mod skew;
+mod steady;
 pub(crate) mod table;
 pub(crate) mod wavefront;
 

@@ -7,8 +7,8 @@
 
 use super::block::{Pass, Probe};
 
-use super::narrow;
 use super::relax::{Line, Source, relax};
+use super::steady;
 use crate::lane::Toll;
 use crate::rules::Way;
 use crate::simd::Float;
@@ -23,10 +23,18 @@ pub(crate) fn sweep<T: Float>(mut pass: Pass<T>) -> Probe<T> {
     };
     let tolls = pass.course.tolls();
     let mut probe = Probe::new();
-    let (narrow, mut row) = (narrow::choose(&pass), area.rows.start);
+    let (steady, mut row) = (steady::choose(&pass), area.rows.start);
     while row < area.rows.end {
-        settle_row(&mut pass, row, (&tolls, rules.has_tolls()), row_bytes, &mut probe);
-        row = narrow.map_or(row + 1, |sweep| sweep(&mut pass, row + 1, row_bytes, &mut probe));
+        match steady.map(|sweep| (sweep, steady::stretch_from(&pass, row))) {
+            Some((sweep, rows)) if !rows.is_empty() => {
+                row = rows.end;
+                sweep(&mut pass, rows, row_bytes, &mut probe);
+            }
+            _ => {
+                settle_row(&mut pass, row, (&tolls, rules.has_tolls()), row_bytes, &mut probe);
+                row += 1;
+            }
+        }
     }
     probe
 }

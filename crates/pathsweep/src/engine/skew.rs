@@ -6,11 +6,15 @@ use fearless_simd::prelude::*;
 
 use super::block::Block;
 use crate::Number;
+use crate::grid::Ahead;
 use crate::simd::{Backend, Float, MOST_LANES, lanes_or_zero, load, splat, vectorize};
 use crate::transpose::turn;
 
 /// The most steps that are read at once: a few cache lines of each row.
 pub(super) const TILE: usize = 32;
+
+/// How many vectors ahead each row is fetched. The hardware cannot follow so many rows at once.
+const LEAD: usize = 8;
 
 /// For each step, a vector of cells for each group of rows.
 #[repr(align(64))]
@@ -19,14 +23,15 @@ pub(super) struct Tile<T: Float, const GROUPS: usize>(pub [[T::Lanes; GROUPS]; T
 /// Some rows of a block, one to a lane.
 #[derive(Clone)]
 pub(super) struct Group<T: Float> {
-    /// For each lane, where it is in the block's cells at step 0. That may be before the first.
-    firsts: [isize; MOST_LANES],
+    /// Where in the block's cells the earliest lane is at step 0. That may be before the first cell.
+    first: isize,
+    /// How far past that each lane is, and the furthest.
+    offsets: [usize; MOST_LANES],
+    span: usize,
     /// For each lane, how many columns it is behind. The planner keeps these small, and so exact.
     lags: T::Lanes,
     /// The steps at which every lane is on the block.
     inside: Range<usize>,
-    /// The least and the greatest of `firsts`.
-    extremes: (isize, isize),
 }
 
 impl<T: Float> Group<T> {
@@ -41,19 +46,20 @@ impl<T: Float> Group<T> {
                 (block.origin + (top + row) * block.pitch) as isize - (row * lag) as isize;
             *place = whole((row * lag) as isize);
         }
-        let (rows, ends) = ((row_of(0), row_of(T::LANES - 1)), (firsts[0], firsts[T::LANES - 1]));
+        let (rows, first) =
+            ((row_of(0), row_of(T::LANES - 1)), firsts[0].min(firsts[T::LANES - 1]));
         Self {
-            firsts,
+            first,
+            offsets: firsts.map(|place| place.abs_diff(first)),
+            span: firsts[0].abs_diff(firsts[T::LANES - 1]),
             lags,
             inside: rows.0.max(rows.1) * lag..rows.0.min(rows.1) * lag + block.area.cols.len(),
-            extremes: (ends.0.min(ends.1), ends.0.max(ends.1)),
         }
     }
 
     /// Moves on to the rows that lie so many `cells` later.
     pub fn lower(&mut self, cells: usize) {
-        let (low, high) = &mut self.extremes;
-        self.firsts.iter_mut().chain([low, high]).for_each(|first| *first += cells as isize);
+        self.first += cells as isize;
     }
 }
 
@@ -78,28 +84,32 @@ impl<T: Float, const GROUPS: usize> Tile<T, GROUPS> {
     ) {
         let (cells, width) = (block.cells, block.area.cols.len());
         vectorize!(backend, simd => for (index, group) in groups.iter().enumerate().take(GROUPS) {
-            for (step, part) in steps.clone().step_by(T::LANES).zip(self.0.chunks_exact_mut(T::LANES)) {
-                let (low, high) = (group.extremes.0 + step as isize, group.extremes.1 + step as isize);
-                if low >= 0 && high as usize + T::LANES <= cells.len() {
-                    turn(
-                        simd,
-                        #[inline(always)] |lane| &cells[step.wrapping_add_signed(group.firsts[lane])..][..T::LANES],
-                        #[inline(always)] |offset, lane, cells| part[offset][index].as_mut()[lane..][..cells.len()].copy_from_slice(cells),
-                    );
-                } else {
-                    read_singly(cells, group, step, (part, index));
-                }
-                if step < group.inside.start || step + T::LANES > group.inside.end {
-                    // For each lane, the offsets from `step` of its row's first cell and of its end.
-                    let lags = load(simd, group.lags.as_ref());
-                    let (first, end) = (lags - whole::<T>(step as isize), lags + whole::<T>(width as isize - step as isize));
-                    for (offset, vectors) in (0_u8..).zip(part) {
-                        let is_cell = first.simd_le(T::from(offset)) & end.simd_gt(T::from(offset));
-                        vectors[index] = is_cell.select(load(simd, vectors[index].as_ref()), splat(simd, filler)).to_array();
+                    for (step, part) in steps.clone().step_by(T::LANES).zip(self.0.chunks_exact_mut(T::LANES)) {
+                        let first = step.wrapping_add_signed(group.first);
+                        match cells.get(first..).and_then(|cells| cells.get(..group.span + T::LANES)) {
+                            Some(cells) => turn(
+                                simd,
+                                #[inline(always)] |lane| {
+                                    // The limit never binds, but spares a slower check.
+                                    let line = &cells[group.offsets[lane].min(cells.len() - T::LANES)..][..T::LANES];
+                                    Ahead::at(&line[0]).after(LEAD * T::LANES).fetch(8);
+                                    line
+                                },
+                                #[inline(always)] |offset, lane, cells| part[offset][index].as_mut()[lane..][..cells.len()].copy_from_slice(cells),
+                            ),
+                            None => read_singly(cells, group, step, (part, index)),
+                        }
+        if step < group.inside.start || step + T::LANES > group.inside.end {
+                            // For each lane, the offsets from `step` of its row's first cell and of its end.
+                            let lags = load(simd, group.lags.as_ref());
+                            let (first, end) = (lags - whole::<T>(step as isize), lags + whole::<T>(width as isize - step as isize));
+                            for (offset, vectors) in (0_u8..).zip(part) {
+                                let is_cell = first.simd_le(T::from(offset)) & end.simd_gt(T::from(offset));
+                                vectors[index] = is_cell.select(load(simd, vectors[index].as_ref()), splat(simd, filler)).to_array();
+                            }
+                        }
                     }
-                }
-            }
-        });
+                });
     }
 }
 
@@ -111,8 +121,8 @@ fn read_singly<T: Float, const GROUPS: usize>(
     step: usize,
     (part, index): (&mut [[T::Lanes; GROUPS]], usize),
 ) {
-    for (lane, first) in group.firsts[..T::LANES].iter().enumerate() {
-        let row = lanes_or_zero(cells, first + step as isize);
+    for (lane, offset) in group.offsets[..T::LANES].iter().enumerate() {
+        let row = lanes_or_zero(cells, group.first + (offset + step) as isize);
         for (vectors, &cell) in part.iter_mut().zip(row.as_ref()) {
             vectors[index].as_mut()[lane] = cell;
         }

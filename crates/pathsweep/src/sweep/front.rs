@@ -72,6 +72,11 @@ impl<T: Lane> Front<T> {
         }
     }
 
+    /// Whether every row already has this `span`, so that more such rows need no [beginning](Self::begin_row).
+    pub fn is_steady(&self, span: &Range<usize>) -> bool {
+        self.spans.iter().all(|(old, has_starts)| old == span && !has_starts)
+    }
+
     /// Notes that state 0 of the newest row was written, though no move may lead to it.
     pub fn note_starts(&mut self) {
         self.spans[self.ring.slot(0)].1 = self.states > 1;

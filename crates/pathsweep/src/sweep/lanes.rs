@@ -17,6 +17,8 @@ const SLACK: usize = 4 * MOST_LANES;
 
 /// How far ahead `rows` fetches cells that it reads in place.
 const LEAD_CELLS: usize = 4096;
+/// Cells fetched further ahead than this would leave the cache before their turn.
+const MOST_LEAD_BYTES: usize = 512 << 10;
 
 /// The scores of a sweep, in whichever type it has come to need.
 pub(crate) enum Lanes {
@@ -235,7 +237,12 @@ impl<T: Swept> Scores<T> {
             Kernel::Corner => corner::strip_rows(T::LANES) * grid.cols,
             _ => LEAD_CELLS,
         };
-        let (ahead, tally) = (Ahead::of(grid, lead), context.marks.tally);
+        let ahead = if lead * size_of::<T>() <= MOST_LEAD_BYTES {
+            Ahead::of(grid, lead)
+        } else {
+            Ahead::nothing()
+        };
+        let tally = context.marks.tally;
         self.front.save(&mut self.before);
         let total = self.run(
             context,
