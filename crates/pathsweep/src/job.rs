@@ -68,7 +68,7 @@ impl<'a> Job<'a, '_> {
                 return work(&mut Job { solver, plan, feed: &mut Feed::View(grid), meter });
             }
             Supply::Pairwise(pairwise) => {
-                let feed = &mut Feed::Costs(Costs::new(pairwise, solver.backend, solver.threads));
+                let feed = &mut Feed::Costs(Costs::new(pairwise, solver.backend));
                 return work(&mut Job { solver, plan, feed, meter });
             }
             Supply::Source(source) => source,

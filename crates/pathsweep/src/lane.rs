@@ -77,8 +77,9 @@ pub(crate) trait Lane:
     fn size_at(magnitude: u32) -> Option<f64>;
     /// The largest size among `cells` that are not walls, or `None` if one is not above the floor.
     fn survey(backend: Backend, cells: &[Self]) -> Option<f64>;
-    /// Copies a column for each lane, stored one after another, to the starts of rows `pitch` apart.
-    fn turn_columns(backend: Backend, columns: &[Self], out: &mut [Self], pitch: usize);
+    /// Copies at most a column for each lane, of the given height and stored one after another, to
+    /// the starts of rows `pitch` apart.
+    fn turn_columns(backend: Backend, columns: (&[Self], usize), out: &mut [Self], pitch: usize);
 
     #[inline(always)]
     fn is_wall(self) -> bool {
@@ -183,7 +184,12 @@ macro_rules! float_lane {
                 simd::survey(backend, cells)
             }
 
-            fn turn_columns(backend: Backend, columns: &[Self], out: &mut [Self], pitch: usize) {
+            fn turn_columns(
+                backend: Backend,
+                columns: (&[Self], usize),
+                out: &mut [Self],
+                pitch: usize,
+            ) {
                 transpose::turn_columns(backend, columns, out, pitch);
             }
         }
@@ -259,7 +265,7 @@ impl Lane for i64 {
         (largest < Self::WALL).then_some(largest as f64)
     }
 
-    fn turn_columns(_: Backend, columns: &[Self], out: &mut [Self], pitch: usize) {
+    fn turn_columns(_: Backend, columns: (&[Self], usize), out: &mut [Self], pitch: usize) {
         transpose::turn_rows(columns, 0, out, pitch);
     }
 }

@@ -23,6 +23,7 @@ pub mod backend;
 mod budget;
 mod check;
 mod course;
+mod crew;
 mod engine;
 mod error;
 #[doc(hidden)]

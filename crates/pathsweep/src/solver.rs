@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use crate::crew::Crew;
 use crate::job::Job;
 use crate::options::Watcher;
 use crate::simd::Backend;
@@ -16,7 +17,7 @@ pub struct Solver<'a> {
     pub(crate) engine: Engine,
     pub(crate) sum: Option<Sum>,
     pub(crate) memory: usize,
-    pub(crate) threads: usize,
+    pub(crate) crew: Crew,
     pub(crate) watcher: Option<Watcher<'a>>,
     pub(crate) backend: Backend,
 }
@@ -33,7 +34,7 @@ impl<'a> Solver<'a> {
             engine: Engine::Auto,
             sum: None,
             memory: Self::DEFAULT_MEMORY,
-            threads: 0,
+            crew: Crew::ALL_CORES,
             watcher: None,
             backend: Backend::chosen(),
         }
@@ -60,13 +61,13 @@ impl<'a> Solver<'a> {
         Self { memory: bytes, ..self }
     }
 
-    /// The most threads to use; 0, the default, is one for each core. Small grids start none.
+    /// The most threads to use; 0, the default, is one for each core. Small grids start none, and
+    /// every number gives the same answer.
     pub fn threads(self, threads: usize) -> Self {
-        Self { threads, ..self }
+        Self { crew: Crew { most: threads, ..self.crew }, ..self }
     }
 
-    /// Calls `watcher` on the solving thread, after every 250,000 cells or so, and more often
-    /// under costly rules. If it breaks, the
+    /// Calls `watcher` on the calling thread, some hundreds of times a second. If it breaks, the
     /// solve stops with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled).
     pub fn watch(self, watcher: &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync)) -> Self {
         Self { watcher: Some(watcher), ..self }

@@ -2,13 +2,16 @@
 
 use fearless_simd::prelude::*;
 
-use crate::lane::Lane;
 use crate::simd::{Backend, Float, MOST_LANES, vectorize};
 
-/// See [`Lane::turn_columns`].
-pub(crate) fn turn_columns<T: Float>(backend: Backend, columns: &[T], out: &mut [T], pitch: usize) {
-    let height = columns.len() / T::LANES;
-    let whole = height - height % T::LANES;
+/// See [`Lane::turn_columns`](crate::lane::Lane::turn_columns).
+pub(crate) fn turn_columns<T: Float>(
+    backend: Backend,
+    (columns, height): (&[T], usize),
+    out: &mut [T],
+    pitch: usize,
+) {
+    let whole = if columns.len() == T::LANES * height { height - height % T::LANES } else { 0 };
     vectorize!(backend, simd => for top in (0..whole).step_by(T::LANES) {
         turn(
             simd,
@@ -16,15 +19,19 @@ pub(crate) fn turn_columns<T: Float>(backend: Backend, columns: &[T], out: &mut 
             #[inline(always)] |row, col, cells| out[(top + row) * pitch + col..][..cells.len()].copy_from_slice(cells),
         );
     });
-    turn_rows(columns, whole, out, pitch);
+    turn_rows((columns, height), whole, out, pitch);
 }
 
 /// The same, one cell at a time, from row `first` on.
-pub(crate) fn turn_rows<T: Lane>(columns: &[T], first: usize, out: &mut [T], pitch: usize) {
-    let height = columns.len() / T::LANES;
-    for row in first..height {
-        for (column, place) in out[row * pitch..][..T::LANES].iter_mut().enumerate() {
-            *place = columns[column * height + row];
+pub(crate) fn turn_rows<T: Copy>(
+    (columns, height): (&[T], usize),
+    first: usize,
+    out: &mut [T],
+    pitch: usize,
+) {
+    for (col, column) in columns.chunks_exact(height).enumerate() {
+        for (row, &cell) in column.iter().enumerate().skip(first) {
+            out[row * pitch + col] = cell;
         }
     }
 }

@@ -67,7 +67,7 @@ fn settle_row<T: Float>(
             cells: block.row(index),
 
             negate: block.negate,
-            ahead: block.ahead.after(index * cols.len()),
+            ahead: block.ahead.below(index),
             has_tolls,
             scores: &mut newest[state * pitch + first..],
             choices: choices

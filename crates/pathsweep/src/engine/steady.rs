@@ -69,7 +69,7 @@ fn sweep<T: Float, const STATES: usize, const WAYS: usize>(
         cells: block.row(index),
         cell_pitch: block.pitch,
         sign: T::from(1_u8).negate_if(block.negate),
-        ahead: block.ahead.after(index * width),
+        ahead: block.ahead.below(index),
         lines: front.ring.both().map(|line| &mut line[skipped * line_pitch..]),
         line_pitch,
         first,
@@ -136,7 +136,7 @@ impl<T: Float, const STATES: usize, const WAYS: usize> Stretch<'_, T, STATES, WA
                     choices.next().unwrap_or_default(),
                 );
             }
-            let (mut least, mut ahead) = (walls, self.ahead.after(row * width));
+            let (mut least, mut ahead) = (walls, self.ahead.below(row));
             let cells = &self.cells[row * self.cell_pitch..];
             let whole = &T::vectors(cells)[..last];
             let mut settle = identity(

@@ -57,6 +57,7 @@ pub(crate) fn sweep<T: Float>(pass: Pass<T>) {
     let mut ring = Ring::<T>::new(lead_in + 1, states.len(), first_lane + lanes);
     let pitch = ring.pitch;
     let mut tile = Tile::<T, { MOST_ROWS / 8 }>::new();
+    let ahead = block.ahead.if_dense(width);
     let kept = depth.min(height);
     let mut last_rows = vec![T::WALL; kept * states.len() * width];
 
@@ -95,7 +96,7 @@ pub(crate) fn sweep<T: Float>(pass: Pass<T>) {
                 cells,
 
                 negate: false,
-                ahead: block.ahead.after(step * height),
+                ahead: ahead.after(step * height),
                 has_tolls,
                 scores: &mut newest[state * pitch + first_lane..],
                 choices: choices.split_off_mut(..vectors * planes(ways.len())).unwrap_or_default(),

@@ -9,28 +9,40 @@ use super::{Grid, with_cells};
 pub(crate) struct Ahead {
     address: usize,
     cell_bytes: usize,
+    /// The cells from one row to the next.
+    pitch: usize,
 }
 
 impl Ahead {
     /// Fetches one line, which is soon in the cache, over and over.
     pub fn nothing() -> Self {
         static IDLE: u8 = 0;
-        Self { address: std::ptr::from_ref(&IDLE).addr(), cell_bytes: 0 }
+        Self { address: std::ptr::from_ref(&IDLE).addr(), cell_bytes: 0, pitch: 0 }
     }
 
     pub fn at<C>(cell: &C) -> Self {
-        Self { address: std::ptr::from_ref(cell).addr(), cell_bytes: size_of::<C>() }
+        Self { address: std::ptr::from_ref(cell).addr(), cell_bytes: size_of::<C>(), pitch: 0 }
     }
 
-    /// The place so many `cells` past the first of `block`, if the array runs on to there row after row.
+    /// The place about so many `cells` past the first of `block`, if the array runs on to there.
     pub fn of(block: Grid<'_>, cells: usize) -> Self {
-        let layout = block.layout;
-        let is_dense = layout.col_stride == 1 && layout.row_stride == block.cols as isize;
-        let last = layout.origin + cells.max(block.rows * block.cols);
-        with_cells!(block.cells, all => match is_dense && last < all.len() {
-            true => Self::at(&all[layout.origin + cells]),
+        let (layout, pitch) = (block.layout, block.layout.row_stride.unsigned_abs());
+        let lead = if pitch == block.cols { cells } else { cells.div_ceil(block.cols) * pitch };
+        let last = layout.origin + lead.max(block.rows * pitch);
+        with_cells!(block.cells, all => match layout.col_stride == 1 && layout.row_stride > 0 && last < all.len() {
+            true => Self { pitch, ..Self::at(&all[layout.origin + lead]) },
             false => Self::nothing(),
         })
+    }
+
+    /// For a kernel that fetches on from one row of `width` cells into the next.
+    pub fn if_dense(self, width: usize) -> Self {
+        if self.pitch == width { self } else { Self::nothing() }
+    }
+
+    #[inline(always)]
+    pub fn below(self, rows: usize) -> Self {
+        self.after(rows * self.pitch)
     }
 
     #[inline(always)]

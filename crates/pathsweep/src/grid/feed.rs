@@ -160,6 +160,9 @@ impl<'a> Stream<'a> {
     }
 
     fn window(&mut self, Area { rows, cols }: Area) -> Result<Option<Grid<'_>>> {
+        if self.has_ended && rows.start == self.shape.0 {
+            return Ok(None);
+        }
         if rows.start != self.next_row {
             self.source.seek(rows.start)?;
             self.next_row = rows.start;

@@ -1,8 +1,6 @@
 //! The distances between the samples of two series, computed as a sweep needs them.
 
 use std::ops::Range;
-use std::sync::Mutex;
-use std::thread;
 
 use fearless_simd::f64x8;
 use fearless_simd::prelude::*;
@@ -145,21 +143,26 @@ impl Series {
     }
 }
 
-/// Below this many terms, starting a thread for a part of a window costs more than it saves.
-const LEAST_TERMS_FOR_A_THREAD: usize = 1 << 20;
-
 /// A [`Pairwise`], with room for the window being swept.
 pub(crate) struct Costs<'a> {
     pairwise: &'a Pairwise,
     backend: Backend,
-    /// The most threads; 0 for one to a core, until that has been looked up.
-    threads: usize,
+
     window: Vec<f64>,
 }
 
 impl<'a> Costs<'a> {
-    pub fn new(pairwise: &'a Pairwise, backend: Backend, threads: usize) -> Self {
-        Self { pairwise, backend, threads, window: Vec::new() }
+    pub fn new(pairwise: &'a Pairwise, backend: Backend) -> Self {
+        Self { pairwise, backend, window: Vec::new() }
+    }
+
+    /// The same costs, with a window of their own.
+    pub fn another(&self) -> Self {
+        Self::new(self.pairwise, self.backend)
+    }
+
+    pub fn features(&self) -> usize {
+        self.pairwise.x.features()
     }
 
     pub fn shape(&self) -> Pos {
@@ -175,29 +178,7 @@ impl<'a> Costs<'a> {
         self.window.resize(self.window.len().max(height * width), 0.0);
         let out = &mut self.window[..height * width];
 
-        let worth = height * width * x.features() / LEAST_TERMS_FOR_A_THREAD;
-        if worth > 1 && self.threads == 0 {
-            self.threads = thread::available_parallelism().map_or(1, usize::from);
-        }
-        let part = |first: usize, out: &mut [f64]| {
-            distances(backend, *metric, (x, y), first, area.cols.clone(), out)
-        };
-        match worth.min(self.threads) {
-            0 | 1 => part(area.rows.start, out),
-            threads => {
-                let rows = height.div_ceil(4 * threads);
-                let parts =
-                    Mutex::new((area.rows.start..).step_by(rows).zip(out.chunks_mut(rows * width)));
-                let next = || parts.lock().ok()?.next();
-                let work = || std::iter::from_fn(next).for_each(|(first, out)| part(first, out));
-                thread::scope(|scope| {
-                    // If a thread cannot be had, the others do its share.
-                    (1..threads)
-                        .for_each(|_| drop(thread::Builder::new().spawn_scoped(scope, work)));
-                    work();
-                });
-            }
-        }
+        distances(backend, *metric, (x, y), area.rows.start, area.cols, out);
         let grid = Grid::dense(Cells::F64(&self.window), (height, width));
         if transposed { grid.transposed() } else { grid }
     }
@@ -238,8 +219,10 @@ fn fill<S: Simd>(
     let stretch = (CACHED_VALUES / features).next_multiple_of(GROUP).max(GROUP);
     for start in (0..cols.len()).step_by(stretch) {
         for (row, out) in (first..).zip(out.chunks_exact_mut(cols.len())) {
-            let groups = out[start..cols.len().min(start + stretch)].chunks_mut(GROUP);
-            for (col, out) in (cols.start + start..).step_by(GROUP).zip(groups) {
+            for offset in (start..cols.len().min(start + stretch)).step_by(GROUP) {
+                // The last group overlaps the one before, so that it too is stored whole.
+                let offset = offset.min(cols.len().saturating_sub(GROUP));
+                let (col, out) = (cols.start + offset, &mut out[offset..]);
                 let mut sums = [zeros; GROUP / LANES];
                 for feature in 0..features {
                     let (a, others) = (

@@ -26,7 +26,8 @@ pub(crate) fn stage<T: Lane>(
         1 => runs(block.layout, block.shape(), pitch)
             .map(|(run, first)| convert_run(backend, &cells[run], negate, &mut out[first..]))
             .fold(0, u32::max),
-        _ => convert_strided(backend, cells, block, negate, (out, pitch)),
+        _ if block.layout.row_stride == 1 && block.rows >= T::LANES => convert_columns(backend, (cells, block), negate, (out, pitch)),
+        _ => convert_singly((cells, block), negate, (out, pitch)),
     });
     let flags = match course.rules.blocked {
         Some(Blocked::Number(number)) => {
@@ -71,43 +72,42 @@ pub(crate) fn stage<T: Lane>(
     ))
 }
 
+/// For columns that lie together: converts one for each lane, and then turns them in registers.
 #[inline(never)]
-fn convert_strided<C: Value, T: Lane>(
+fn convert_columns<C: Value, T: Lane>(
     backend: Backend,
-    cells: &[C],
-    block: Grid<'_>,
+    (cells, block): (&[C], Grid<'_>),
     negate: bool,
     (out, pitch): (&mut [T], usize),
 ) -> u32 {
     let (layout, mut magnitude) = (block.layout, 0);
-    // Columns that lie together are converted one for each lane, and then turned in registers.
-    let turned = if layout.row_stride == 1 && block.rows >= T::LANES {
-        block.cols - block.cols % T::LANES
-    } else {
-        0
-    };
-    let mut columns = vec![T::ZERO; turned.min(T::LANES) * block.rows.min(TALLEST)];
+    let mut columns = vec![T::ZERO; block.cols.min(T::LANES) * block.rows.min(TALLEST)];
     for top in (0..block.rows).step_by(TALLEST) {
         let height = TALLEST.min(block.rows - top);
-        for first in (0..turned).step_by(T::LANES) {
-            for (col, column) in (first..first + T::LANES).zip(columns.chunks_exact_mut(height)) {
+        for first in (0..block.cols).step_by(T::LANES) {
+            let columns = &mut columns[..T::LANES.min(block.cols - first) * height];
+            for (col, column) in (first..).zip(columns.chunks_exact_mut(height)) {
                 // Each column is on a page of its own, where the hardware would not look ahead.
-                let mut ahead =
-                    Ahead::at(&cells[layout.index(top, (col + T::LANES).min(turned - 1))]);
-                ahead.fetch(height);
+                if col + T::LANES < block.cols {
+                    Ahead::at(&cells[layout.index(top, col + T::LANES)]).fetch(height);
+                }
                 let cells = &cells[layout.index(top, col)..][..height];
                 magnitude = magnitude.max(convert_run(backend, cells, negate, column));
             }
-            T::turn_columns(
-                backend,
-                &columns[..T::LANES * height],
-                &mut out[top * pitch + first..],
-                pitch,
-            );
+            T::turn_columns(backend, (columns, height), &mut out[top * pitch + first..], pitch);
         }
     }
-    let rest = block.window(0..block.rows, turned..block.cols);
-    zip_strided((cells, rest.layout), rest.shape(), (&mut out[turned..], pitch), |cell, place| {
+    magnitude
+}
+
+#[inline(never)]
+fn convert_singly<C: Value, T: Lane>(
+    (cells, block): (&[C], Grid<'_>),
+    negate: bool,
+    out: (&mut [T], usize),
+) -> u32 {
+    let mut magnitude = 0;
+    zip_strided((cells, block.layout), block.shape(), out, |cell, place| {
         *place = T::from_cell(cell, negate);
         magnitude = magnitude.max(place.magnitude());
     });

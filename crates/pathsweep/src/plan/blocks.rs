@@ -1,25 +1,27 @@
 //! Choosing, for a sweep, each block of rows and the engine that takes it.
 
+use super::goes_along_row;
 use crate::Result;
 use crate::budget::afford;
 use crate::course::Course;
 use crate::engine::{corner, jumps, wavefront};
-use crate::frame::Area;
+use crate::frame::{Area, Pos};
 use crate::grid::Feed;
 
+use crate::simd::MOST_LANES;
 use crate::sweep::{Marks, front_len};
 use crate::trace::Layout;
 
 /// Cells to a block: few enough that staging leaves them in the cache.
 const BLOCK_CELLS: usize = 1 << 14;
-/// Cells to a block that is read in place, or across the order of its cells in memory.
+/// Cells to a block that is read in place.
 const LARGE_BLOCK_CELLS: usize = 1 << 18;
 /// Memory beyond the bare need, without which a narrow grid would take a checkpoint at every row.
 const LEAST_SLACK: u128 = 4096;
 /// Cells times states to a block, so that a watcher is soon heard even under long run limits.
 const MOST_ENTRIES: usize = 1 << 24;
-/// Rows to a block whose columns lie together in memory, so that each page visited gives enough.
-const ACROSS_ROWS: usize = 128;
+/// Vectors down a block whose columns lie together in memory, so that each page visited gives enough.
+const ACROSS_VECTORS: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kernel {
@@ -60,6 +62,10 @@ pub(crate) struct Blocks {
     /// What a block needs for each of its cells, and for each of its rows.
     cell_bytes: usize,
     row_bytes: usize,
+    /// What the front and the rest take, whatever the blocks.
+    fixed: usize,
+    /// The cells to a block that is staged, and to one that is read in place.
+    quick_cells: (usize, usize),
     is_across: bool,
     /// The memory for choices, and for checkpoints.
     pub trace_room: usize,
@@ -67,6 +73,9 @@ pub(crate) struct Blocks {
 }
 
 impl Blocks {
+    /// How many copies of a block there are when reading overlaps the sweep.
+    pub const OVERLAP_COPIES: usize = 3;
+
     /// Shares out `budget` among so many `sweeps`, or refuses it as too small.
     pub fn new(
         course: &Course,
@@ -76,8 +85,7 @@ impl Blocks {
         sweeps: usize,
         budget: usize,
     ) -> Result<Self> {
-        let goes =
-            |sign: isize| course.moves.iter().any(|step| step.dr == 0 && step.dc.signum() == sign);
+        let goes = |sign| goes_along_row(course.moves.iter().copied(), sign);
         let kernel = match () {
             _ if course.rules.reach.is_some() => Kernel::Jumps,
             _ if goes(-1) => Kernel::Scan,
@@ -124,6 +132,12 @@ impl Blocks {
             room,
             cell_bytes,
             row_bytes: row_bytes as usize,
+            fixed: fixed as usize,
+            // Costs are written before they are read, so they too should stay in the cache.
+            quick_cells: (
+                BLOCK_CELLS,
+                if matches!(feed, Feed::Costs(_)) { BLOCK_CELLS } else { LARGE_BLOCK_CELLS },
+            ),
             is_across,
             trace_room: free - room - checkpoint_room,
             checkpoint_room,
@@ -149,23 +163,8 @@ impl Blocks {
             _ => [rows.end; 3],
         };
         let end = cuts.into_iter().filter(|&cut| cut > row).fold(rows.end, usize::min);
-        let step = if matches!(self.kernel, Kernel::Corner | Kernel::Wavefront) {
-            corner::strip_rows(lanes)
-        } else {
-            1
-        };
-        let tallest = |width: usize| {
-            let quick = match self.kernel {
-                Kernel::Wavefront => width.min(wavefront::MOST_ROWS),
-                _ if self.is_across => (LARGE_BLOCK_CELLS / width).max(ACROSS_ROWS),
-                _ if in_place => LARGE_BLOCK_CELLS / width,
-                _ => BLOCK_CELLS / width,
-            };
-            let quick = quick.min(MOST_ENTRIES / width / course.rules.states.len());
-            let affordable = self.room / (width * self.cell_bytes + self.row_bytes);
-            let height = quick.max(1).next_multiple_of(step).min(affordable);
-            (if height > step { height - height % step } else { height.max(1) }).min(end - row)
-        };
+        let step = self.strip_rows(lanes);
+        let tallest = |width: usize| self.tallest(course, width, in_place, lanes).min(end - row);
         if !course.has_corridor() {
             return Area { rows: row..row + tallest(course.cols), cols: 0..course.cols };
         }
@@ -192,6 +191,63 @@ impl Blocks {
             cols = 0..1;
         }
         Area { rows: row..row + height, cols }
+    }
+
+    /// The most rows for a block of this `width`.
+    pub fn tallest(&self, course: &Course, width: usize, in_place: bool, lanes: usize) -> usize {
+        let quick = match self.kernel {
+            Kernel::Wavefront => width.min(wavefront::MOST_ROWS),
+            _ if self.is_across => (BLOCK_CELLS / width).max(ACROSS_VECTORS * lanes),
+            _ if in_place => self.quick_cells.1 / width,
+            _ => self.quick_cells.0 / width,
+        };
+        let (quick, step) =
+            (quick.min(MOST_ENTRIES / width / course.rules.states.len()), self.strip_rows(lanes));
+        let height = quick.max(1).next_multiple_of(step).min(self.rows_afforded(width));
+        if height > step { height - height % step } else { height.max(1) }
+    }
+
+    /// The rows that the kernel takes at once.
+    fn strip_rows(&self, lanes: usize) -> usize {
+        match self.kernel {
+            Kernel::Corner | Kernel::Wavefront => corner::strip_rows(lanes),
+            _ => 1,
+        }
+    }
+
+    /// `height`, rounded down to whole blocks of a wavefront, unless it is less than one.
+    pub fn in_whole_blocks(&self, height: usize) -> usize {
+        let step = if self.kernel == Kernel::Wavefront { wavefront::MOST_ROWS } else { 1 };
+        if height > step { height - height % step } else { height }
+    }
+
+    pub fn rows_afforded(&self, width: usize) -> usize {
+        self.room / (width * self.cell_bytes + self.row_bytes)
+    }
+
+    /// The rows of a stretch that is split into `parts`. Each part has a front of its own, and its
+    /// blocks [share](Self::shared_by) half the room.
+    pub fn rows_afforded_split(&self, width: usize, parts: usize) -> usize {
+        let room = (self.room / 2).saturating_sub(parts.saturating_mul(self.fixed));
+        Self { room, ..*self }.rows_afforded(width)
+    }
+
+    /// For one of so many `threads`, which each have a block at once.
+    pub fn shared_by(&self, threads: usize) -> Self {
+        Self { room: self.room / threads, ..*self }
+    }
+
+    /// For blocks that pass between threads. They are large, so that the threads seldom meet.
+    pub fn for_overlap(&self) -> Self {
+        let cells = LARGE_BLOCK_CELLS / 2;
+        Self { quick_cells: (cells, cells), ..self.shared_by(Self::OVERLAP_COPIES) }
+    }
+
+    /// A little more than the choices for so many rows and columns will take.
+    pub fn choice_bytes(&self, course: &Course, (rows, cols): Pos) -> usize {
+        const ROWS: usize = wavefront::MOST_ROWS;
+        let strip = self.kernel.layout(course, true).size(course, (ROWS, cols + ROWS), MOST_LANES);
+        (strip / ROWS).saturating_mul(rows + corner::strip_rows(MOST_LANES))
     }
 
     /// The kernel for one block. Unless sums are `safe` from overflow, it must check them.

@@ -1,8 +1,10 @@
 //! Choosing how to solve: which engine, in which frame, and whether the input must be held first.
 
 mod blocks;
+mod sharing;
 
 pub(crate) use blocks::{Blocks, Kernel, settled_row};
+pub(crate) use sharing::{Sharing, Split};
 
 use crate::budget::afford;
 use crate::engine::{STRIPE, corner, search, table};
@@ -118,15 +120,21 @@ fn moves_in(rules: &Rules, frame: Frame) -> impl Iterator<Item = Move> {
     rules.moves.iter().map(move |rule| frame.turn(rule.step, rules.transpose))
 }
 
+/// Whether one of `moves` stays in its row, and goes right (1) or left (-1).
+fn goes_along_row(mut moves: impl Iterator<Item = Move>, sign: isize) -> bool {
+    moves.any(|step| step.dr == 0 && step.dc.signum() == sign)
+}
+
 /// What would slow a sweep in `frame`, the worst first.
-fn drawbacks(rules: &Rules, frame: Frame, input: &Supply) -> [bool; 5] {
-    let goes =
-        |sign: isize| moves_in(rules, frame).any(|step| step.dr == 0 && step.dc.signum() == sign);
-    let (must_hold, is_across_memory) = match input {
-        Supply::Grid(grid) => (false, grid.is_column_major() != frame.transposed),
-        Supply::Pairwise(_) => (false, false),
-        Supply::Source(source) => (!can_stream(rules, frame, *source), false),
+fn drawbacks(rules: &Rules, frame: Frame, input: &Supply) -> [bool; 6] {
+    let goes = |sign| goes_along_row(moves_in(rules, frame), sign);
+    let (must_hold, is_across_memory, (rows, cols)) = match input {
+        Supply::Grid(grid) => (false, grid.is_column_major() != frame.transposed, grid.shape()),
+        Supply::Pairwise(costs) => (false, false, costs.shape()),
+        Supply::Source(source) => (!can_stream(rules, frame, *source), false, (0, 0)),
     };
+    let (rows, cols) = frame.swap((rows, cols));
+
     let columns = if frame.transposed == rules.transpose {
         [Place::Left, Place::Right]
     } else {
@@ -135,7 +143,8 @@ fn drawbacks(rules: &Rules, frame: Frame, input: &Supply) -> [bool; 5] {
     let is_corner = corner::serves(rules, moves_in(rules, frame))
         && !columns.contains(&rules.start)
         && !columns.contains(&rules.end);
-    [must_hold, goes(-1), goes(1) && !is_corner, is_across_memory, goes(1)]
+    let fills_few_lanes = is_corner && rows <= 4 && cols >= 64;
+    [must_hold, goes(-1), goes(1) && !is_corner, fills_few_lanes, is_across_memory, goes(1)]
 }
 
 fn can_stream(rules: &Rules, frame: Frame, source: &dyn RowSource) -> bool {

@@ -12,7 +12,7 @@ use super::lanes::{Lanes, Scores, Swept, with_scores};
 use crate::course::Course;
 use crate::lane::Lane;
 use crate::shelf::Shelf;
-use crate::trace::{Segment, Trace};
+use crate::trace::{Page, Segment};
 use crate::{Number, Result};
 
 /// A front that has been shelved.
@@ -80,9 +80,10 @@ pub(super) enum Kept {
         above: Checkpoint,
         below: u64,
     },
-    Spilled(Spilled),
+    Spilled(Vec<Spilled>),
 }
 
+/// A page of choices that has been shelved.
 pub(super) struct Spilled {
     segments: Vec<Segment>,
     at: u64,
@@ -90,18 +91,18 @@ pub(super) struct Spilled {
 }
 
 impl Spilled {
-    pub fn store(trace: &mut Trace, shelf: &mut Shelf) -> Result<Self> {
+    pub fn store(page: &mut Page, shelf: &mut Shelf) -> Result<Self> {
         Ok(Self {
-            at: shelf.put(&trace.bytes)?,
-            len: trace.bytes.len(),
-            segments: std::mem::take(&mut trace.segments),
+            at: shelf.put(&page.bytes)?,
+            len: page.bytes.len(),
+            segments: std::mem::take(&mut page.segments),
         })
     }
 
-    pub fn load(self, trace: &mut Trace, shelf: &mut Shelf) -> Result<()> {
-        trace.segments = self.segments;
-        trace.bytes.resize(self.len, 0);
-        shelf.get(self.at, &mut trace.bytes)
+    pub fn load(self, page: &mut Page, shelf: &mut Shelf) -> Result<()> {
+        page.segments = self.segments;
+        page.bytes.resize(self.len, 0);
+        shelf.get(self.at, &mut page.bytes)
     }
 }
 

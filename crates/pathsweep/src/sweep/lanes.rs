@@ -63,6 +63,13 @@ pub(crate) struct Context<'a> {
     pub largest: f64,
     /// Whether to try reading blocks in place. One wall, or one bad cell, ends that.
     pub in_place: bool,
+    /// Whether this is one part of a [split](super::split) sweep, where paths may die out unremarked.
+    pub is_part: bool,
+}
+
+/// Whether a sweep may begin by reading blocks in place.
+pub(super) fn may_read_in_place(course: &Course, is_float: bool) -> bool {
+    is_float && !course.has_corridor() && course.rules.blocked.is_none()
 }
 
 impl Context<'_> {
@@ -321,7 +328,7 @@ impl<T: Swept> Scores<T> {
         kernel: Kernel,
         block: Block<T>,
     ) -> Result<()> {
-        if !self.note_last_rows(context, kernel, &block.area) {
+        if !self.note_last_rows(context, kernel, &block.area) && !context.is_part {
             self.front.restore(&self.before);
             self.run(context, Kernel::Scan, block, false)?;
         }

@@ -46,6 +46,11 @@ impl Marks {
         Self { start, seeds, began: with_path.then(Vec::new), end, tally: Tally::default() }
     }
 
+    /// Where paths start and end, without what a sweep has found.
+    pub fn outline(&self) -> Self {
+        Self::new(self.start.clone(), self.seeds.clone(), self.end.clone(), false)
+    }
+
     /// How far along `start`, which is a line, a cell is.
     fn along_start(&self, (row, col): Pos) -> usize {
         (row - self.start.rows.start) + (col - self.start.cols.start)

@@ -4,27 +4,31 @@ mod front;
 mod history;
 mod lanes;
 mod marks;
+mod overlap;
+mod relay;
 mod ring;
 mod route;
+mod split;
 
 use std::ops::Range;
 
 pub(crate) use front::{Front, front_len};
 use history::{Checkpoint, History, Kept, Spilled, Stretch, fingerprint};
-use lanes::{Context, Lanes, Scores, with_scores};
+use lanes::{Context, Lanes, Scores, may_read_in_place, with_scores};
 pub(crate) use marks::Marks;
 use marks::{End, Seeds};
 pub(crate) use ring::Ring;
 pub(crate) use route::solve;
 
 use crate::course::{Course, UNKNOWN_HEIGHT};
+use crate::crew::Crew;
 use crate::frame::{Area, Pos};
 use crate::grid::Feed;
 use crate::lane::Lane;
 use crate::meter::Meter;
-use crate::plan::{Blocks, Kernel};
+use crate::plan::{Blocks, Kernel, Sharing};
 use crate::shelf::Shelf;
-use crate::simd::MOST_LANES;
+
 use crate::trace::{Trace, Walk};
 use crate::{Error, Goal, Grid, Number, Result, Solver, Sum};
 
@@ -55,6 +59,7 @@ pub(crate) struct Sweep<'a> {
     lanes: Lanes,
     history: History,
     can_replay: bool,
+    crew: Crew,
     /// The next row.
     pub row: usize,
 }
@@ -70,25 +75,19 @@ impl<'a> Sweep<'a> {
             .fold(0.0, f64::max);
         let marks = Marks::new(leg.start, leg.seeds, leg.end, leg.with_path);
         let blocks = Blocks::new(course, &marks, feed, leg.with_path, leg.sharers, solver.memory)?;
-        let mut trace = leg.with_path.then(Trace::default);
-        if let Some(trace) = trace.as_mut().filter(|_| course.rows != UNKNOWN_HEIGHT) {
-            // Room that is never touched costs nothing, and saves copying as the trace grows.
-            let strip = blocks.kernel.layout(course, true).size(
-                course,
-                (128, course.span(0).len() + 128),
-                MOST_LANES,
-            );
-            let _ = trace.bytes.try_reserve_exact(
-                (strip / 128).saturating_mul(course.rows + 16).min(blocks.trace_room),
-            );
-        }
+        let trace = leg.with_path.then(|| match course.rows {
+            UNKNOWN_HEIGHT => Trace::default(),
+            rows => Trace::with_room(
+                blocks.choice_bytes(course, (rows, course.span(0).len())).min(blocks.trace_room),
+            ),
+        });
         let mut lanes = match leg.sum {
             Some(Sum::F64) => Lanes::F64(Scores::new(course)),
             None if blocks.kernel == Kernel::Jumps => Lanes::F64(Scores::new(course)),
             Some(Sum::F32) | None => Lanes::F32(Scores::new(course)),
         };
         let is_float = leg.sum.is_some();
-        let in_place = is_float && !course.has_corridor() && course.rules.blocked.is_none();
+        let in_place = may_read_in_place(course, is_float);
         let (goal, backend, can_replay) = (leg.goal, solver.backend, feed.can_replay());
         let mut shelf = Shelf::new(blocks.checkpoint_room);
         let above = Checkpoint::store(&mut lanes, is_float, &mut shelf)?;
@@ -103,10 +102,12 @@ impl<'a> Sweep<'a> {
                 is_float,
                 largest,
                 in_place,
+                is_part: false,
             },
             lanes,
             history: History { stretches: Vec::new(), shelf, top: leg.first_row, above },
             can_replay,
+            crew: solver.crew,
             row: leg.first_row,
         })
     }
@@ -117,8 +118,41 @@ impl<'a> Sweep<'a> {
         blocks.next(course, marks, self.row..end, *in_place, self.lanes.count())
     }
 
+    /// The same, for threads that cut `blocks` before this sweep has come to them.
+    fn blocks_ahead(&self, blocks: Blocks) -> impl Fn(Range<usize>) -> Area + use<'a> {
+        let Context { course, ref marks, in_place, .. } = self.context;
+        let (marks, lanes) = (marks.outline(), self.lanes.count());
+        move |rows| blocks.next(course, &marks, rows, in_place, lanes)
+    }
+
     /// Takes all of `sweeps`, which are at the same row, on to row `end` or to the end of a stream.
     pub fn run_all(
+        sweeps: &mut [Self],
+        end: usize,
+        feed: &mut Feed,
+        meter: &mut Meter,
+    ) -> Result<()> {
+        let Self { context: Context { course, marks, blocks, .. }, crew, row, .. } = &sweeps[0];
+        match (Sharing::new(*crew, (course, marks, blocks), feed, *row..end), &*feed) {
+            (Sharing::Split(split), _) => {
+                Self::run_alone(sweeps, split.quiet.start, feed, meter)?;
+                split::run(sweeps, &split, feed, meter)?;
+            }
+            (Sharing::Relay(threads), Feed::Costs(costs)) => {
+                relay::run(sweeps, (end, threads), costs, meter)?;
+            }
+            (Sharing::Overlap(row), _) if row < end => {
+                Self::run_alone(sweeps, row, feed, meter)?;
+                if sweeps[0].row == row && sweeps[0].crew.grant(2) == 2 {
+                    overlap::run(sweeps, end, feed, meter)?;
+                }
+            }
+            _ => {}
+        }
+        Self::run_alone(sweeps, end, feed, meter)
+    }
+
+    fn run_alone(
         sweeps: &mut [Self],
         end: usize,
         feed: &mut Feed,
@@ -138,17 +172,7 @@ impl<'a> Sweep<'a> {
 
     /// Sweeps `cells`, which are `cols` of the next rows.
     pub fn advance(&mut self, cols: Range<usize>, cells: Grid<'_>) -> Result<()> {
-        if self
-            .context
-            .trace
-            .as_ref()
-            .is_some_and(|trace| trace.size() > self.context.blocks.trace_room)
-        {
-            self.put_stretch_away()?;
-        }
-        if cells.cells.kind().is_float() && !self.context.is_float {
-            self.become_float()?;
-        }
+        self.make_ready_for(cells)?;
         let (course, area) =
             (self.context.course, Area { rows: self.row..self.row + cells.rows, cols });
         while !with_scores!(&mut self.lanes, scores => scores.advance(&mut self.context, &area, cells))?
@@ -159,6 +183,17 @@ impl<'a> Sweep<'a> {
             };
         }
         self.row = area.rows.end;
+        Ok(())
+    }
+
+    fn make_ready_for(&mut self, cells: Grid<'_>) -> Result<()> {
+        let Context { trace, blocks, .. } = &self.context;
+        if trace.as_ref().is_some_and(|trace| trace.size() > blocks.trace_room) {
+            self.put_stretch_away()?;
+        }
+        if cells.cells.kind().is_float() && !self.context.is_float {
+            self.become_float()?;
+        }
         Ok(())
     }
 
@@ -184,7 +219,7 @@ impl<'a> Sweep<'a> {
         }
         self.lanes = Lanes::F64(with_scores!(&mut self.lanes, scores => scores.convert(course)));
         self.context.is_float = true;
-        self.context.in_place = !course.has_corridor() && course.rules.blocked.is_none();
+        self.context.in_place = may_read_in_place(course, true);
         Ok(())
     }
 
@@ -200,7 +235,8 @@ impl<'a> Sweep<'a> {
                 below: fingerprint(&self.lanes, self.context.course),
             }
         } else {
-            Kept::Spilled(Spilled::store(trace, &mut history.shelf)?)
+            let pages = trace.pages().map(|page| Spilled::store(page, &mut history.shelf));
+            Kept::Spilled(pages.collect::<Result<_>>()?)
         };
         history.stretches.push(Stretch { rows: history.top..self.row, kept });
         history.top = self.row;
@@ -217,11 +253,13 @@ impl<'a> Sweep<'a> {
     ) -> Result<()> {
         let (course, shelf) = (self.context.course, &mut self.history.shelf);
         let trace = self.context.trace.get_or_insert_default();
+        trace.clear();
         let (above, below) = match kept {
-            Kept::Spilled(spilled) => return spilled.load(trace, shelf),
+            Kept::Spilled(pages) => {
+                return pages.into_iter().try_for_each(|page| page.load(trace.turn_page(), shelf));
+            }
             Kept::Checkpoint { above, below } => (above, below),
         };
-        trace.clear();
         self.context.blocks.trace_room = usize::MAX;
         (self.lanes, self.context.is_float) = (above.load(course, shelf)?, above.is_float);
         self.row = rows.start;
@@ -248,8 +286,8 @@ impl<'a> Sweep<'a> {
         );
         path.push(cell);
         loop {
-            let Context { trace, marks, .. } = &self.context;
-            let trace = trace.as_ref().expect("only a sweep with a path is walked back");
+            let Context { trace, marks, .. } = &mut self.context;
+            let trace = trace.as_mut().expect("only a sweep with a path is walked back");
             let mut walk = Walk { course, path, state, marks };
             let has_begun = walk.through(trace).is_break();
             (path, state) = (walk.path, walk.state);

@@ -8,6 +8,7 @@ pub(crate) mod cases;
 mod engines;
 mod search;
 mod sources;
+mod threads;
 
 use fastrand::Rng;
 

@@ -145,15 +145,3 @@ fn pairwise_costs_are_those_of_a_stored_grid() {
         }
     });
 }
-
-#[test]
-fn threads_do_not_change_a_pairwise_answer() {
-    let mut rng = Rng::with_seed(0);
-    let values: Vec<f64> = (0..2 * 150 * 120).map(|_| rng.f64()).collect();
-    let [x, y] =
-        [0, 1].map(|half| Grid::new(&values[half * 150 * 120..][..150 * 120], (150, 120)).unwrap());
-    let (costs, rules) =
-        (Pairwise::new(x, y, Metric::Euclidean).unwrap(), crate::Preset::Corner.into());
-    let with = |threads| Solver::new(&rules).threads(threads).solve(&costs).unwrap();
-    assert_eq!(with(1), with(3));
-}

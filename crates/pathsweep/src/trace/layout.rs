@@ -53,7 +53,7 @@ impl Layout {
             Self::Steps { near_start, lag } => {
                 (width + lag * (height - 1)) * line_bytes(states, near_start, height, lanes)
             }
-            Self::Strips => corner::choice_bytes((height, width), lanes),
+            Self::Strips => corner::choice_bytes(course, (height, width), lanes),
             Self::Columns => height * width * column_bytes(course),
         }
     }

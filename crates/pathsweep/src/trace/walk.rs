@@ -21,10 +21,16 @@ pub(crate) struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     /// Goes on through the stretch in `trace`. Breaks on coming to the path's start.
-    pub fn through(&mut self, trace: &Trace) -> ControlFlow<()> {
+    pub fn through(&mut self, trace: &mut Trace) -> ControlFlow<()> {
         let mut decoder = None;
-        for segment in trace.segments.iter().rev() {
-            let choices = &trace.bytes[segment.first..];
+        let segments = trace.pages().rev().flat_map(|page| {
+            page.segments.iter().rev().map(|segment| (segment, &page.bytes[segment.first..]))
+        });
+        for (segment, choices) in segments {
+            let (row, col) = self.path[self.path.len() - 1];
+            if !(segment.area.rows.contains(&row) && segment.trusted.contains(&col)) {
+                continue;
+            }
             match segment.lanes {
                 8 => self.through_block::<8>(segment, choices, &mut decoder)?,
                 _ => self.through_block::<16>(segment, choices, &mut decoder)?,

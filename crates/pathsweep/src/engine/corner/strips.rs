@@ -1,28 +1,20 @@
-//! The wavefront for the commonest case, time warping's moves with no states, kept in registers.
-//!
-//! ```text
-//! best[row][col] = cell + min(best[row - 1][col - 1], best[row][col - 1], best[row - 1][col])
-//! ```
+//! The recurrence as a wavefront, held in registers.
 //!
 //! A strip is two vectors of rows, each row a column behind the one above. One vector holds the even
 //! rows and one the odd, bottom lane first. So the odd rows find the rows above them in the even
 //! vector as it stands, and only the even rows need a shift across lanes.
 
-use std::ops::Range;
 use std::sync::atomic::{Ordering, compiler_fence};
 
 use fearless_simd::prelude::*;
 
-use super::block::{Pass, Probe};
-use super::skew::{Group, TILE, Tile};
+use super::{MOVES, planeless};
 use crate::course::Course;
-use crate::frame::Pos;
+use crate::engine::block::{Pass, Probe};
+use crate::engine::skew::{Group, TILE, Tile};
 use crate::grid::Ahead;
 use crate::lane::Toll;
 use crate::simd::{Backend, Float, load, splat, vectorize};
-use crate::sweep::Marks;
-use crate::trace::two_bits;
-use crate::{Move, Rules};
 
 /// The rows of a strip, in vectors of so many `lanes`.
 pub(crate) const fn strip_rows(lanes: usize) -> usize {
@@ -30,86 +22,14 @@ pub(crate) const fn strip_rows(lanes: usize) -> usize {
 }
 
 /// The planes of choices for each step: two for each of the two vectors.
-const STEP_PLANES: usize = 4;
+pub(super) const STEP_PLANES: usize = 4;
 
-const MOVES: [Move; 3] = [Move::DOWN_RIGHT, Move::RIGHT, Move::DOWN];
-
-/// Whether this kernel serves `rules`, whose moves in the sweep's frame are `moves`. It takes only
-/// blocks where no path ends but in the last row, and none starts unless it [`can_start`] them.
-pub(crate) fn serves(rules: &Rules, mut moves: impl Iterator<Item = Move>) -> bool {
-    rules.states.len() == 1
-        && rules.moves.len() > 1
-        && moves.all(|step| MOVES.contains(&step))
-        && rules.moves.iter().all(|rule| rule.weight.to_f64() >= f32::MIN_POSITIVE.into())
-}
-
-/// Whether the paths can start in this kernel, at the first cell of `cols`. They do so by a diagonal
-/// move from a score of zero.
-pub(crate) fn can_start(course: &Course, marks: &Marks, cols: &Range<usize>) -> bool {
-    marks.start.cols == (cols.start..cols.start + 1)
-        && marks.seeds.is_none()
-        && course.moves.contains(&Move::DOWN_RIGHT)
-        && !course.rules.has_tolls()
-        && !course.rules.skip_start
-}
-
-/// Which of [`MOVES`] needs no plane of choices: one that is not a move at all, or else the last.
-fn planeless(course: &Course) -> usize {
-    let listed = |index: usize| {
-        course.moves.iter().position(|&step| step == MOVES[index]).unwrap_or(usize::MAX)
-    };
-    (0..MOVES.len()).max_by_key(|&index| listed(index)).expect("there are moves")
-}
-
-pub(crate) fn choice_bytes((height, width): Pos, lanes: usize) -> usize {
-    height.div_ceil(strip_rows(lanes)) * strip_steps(width, lanes) * STEP_PLANES * lanes / 8
-}
-
-const fn strip_steps(width: usize, lanes: usize) -> usize {
+pub(super) const fn strip_steps(width: usize, lanes: usize) -> usize {
     width + strip_rows(lanes) - 1
 }
 
-/// The choices made in a block, by vectors of `LANES`.
-///
-/// The two planes tell, for the two of [`MOVES`] other than the [`planeless`] one, whether that
-/// move gives the best score.
-pub(crate) struct Choices<'a, const LANES: usize> {
-    bytes: &'a [u8],
-    strip_steps: usize,
-    /// Bit `n` tells whether the move that the planes' bits `n` stand for goes down; or right.
-    downs: usize,
-    rights: usize,
-}
-
-impl<'a, const LANES: usize> Choices<'a, LANES> {
-    pub fn new(course: &Course, bytes: &'a [u8], width: usize) -> Self {
-        let (last, others) = course.moves.split_last().expect("there are moves");
-        let planeless = MOVES[planeless(course)];
-        let plane = |step: &Move| {
-            MOVES.iter().filter(|&&other| other != planeless).position(|other| other == step)
-        };
-        let (mut downs, mut rights) = (0, 0);
-        for bits in 0..4 {
-            let is_best = |step: &&Move| plane(step).is_some_and(|plane| bits >> plane & 1 == 1);
-            let step = others.iter().find(is_best).unwrap_or(last);
-            downs |= (step.dr as usize) << bits;
-            rights |= (step.dc as usize) << bits;
-        }
-        Self { bytes, strip_steps: strip_steps(width, LANES), downs, rights }
-    }
-
-    /// How many rows and columns back the path came from, to a cell of the block.
-    #[inline(always)]
-    pub fn get(&self, (row, col): Pos) -> Pos {
-        let (strip, row) = (row / strip_rows(LANES), row % strip_rows(LANES));
-        let pair = (strip * self.strip_steps + col + row) * 2 + row % 2;
-        let bits = two_bits::<LANES>(self.bytes, pair, LANES - 1 - row / 2);
-        (self.downs >> bits & 1, self.rights >> bits & 1)
-    }
-}
-
 #[inline(never)]
-pub(crate) fn sweep<T: Float>(pass: Pass<T>) -> Probe<T> {
+pub(super) fn sweep<T: Float>(pass: Pass<T>) -> Probe<T> {
     let Pass { course, backend, block, front, marks, choices, .. } = pass;
     let (cols, height, width) =
         (block.area.cols.clone(), block.area.rows.len(), block.area.cols.len());
@@ -151,7 +71,7 @@ pub(crate) fn sweep<T: Float>(pass: Pass<T>) -> Probe<T> {
             strip.diagonals[0].as_mut()[top_lane] = T::ZERO;
             marks.note_only_start();
         }
-        strip.ahead = block.ahead.after(top * width);
+        strip.ahead = block.ahead.if_dense(width).below(top);
 
         for step in (0..width + last).step_by(TILE) {
             let count = TILE.min(width + last - step);

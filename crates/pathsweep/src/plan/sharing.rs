@@ -1,0 +1,147 @@
+//! Choosing how threads share one sweep. No choice changes the answer.
+
+use std::ops::Range;
+
+use super::{Blocks, Kernel, settled_row};
+use crate::Limit;
+use crate::course::Course;
+use crate::crew::Crew;
+use crate::grid::Feed;
+use crate::sweep::Marks;
+
+/// With fewer ways into a cell, a sweep waits for memory, and a second thread gains little.
+const LEAST_WAYS_TO_SPLIT: usize = 6;
+/// The tallest stretch between one meeting of the threads and the next.
+const TALLEST: usize = 512;
+/// The most work for a thread between meetings, so that a watcher is soon heard.
+const MOST_WORK: usize = 1 << 26;
+/// How many features take as long to compare as a cell takes to sweep.
+const FEATURES_TO_A_SWEEP: usize = 3;
+
+pub(crate) enum Sharing {
+    Alone,
+    /// Each thread takes some of the columns.
+    Split(Split),
+    /// So many threads each compute the costs of a block, and take turns to sweep.
+    Relay(usize),
+    /// From this row on, one thread reads and another sweeps.
+    Overlap(usize),
+}
+
+impl Sharing {
+    /// For a sweep of `rows`, in `blocks`.
+    pub fn new(
+        crew: Crew,
+        (course, marks, blocks): (&Course, &Marks, &Blocks),
+        feed: &Feed,
+        rows: Range<usize>,
+    ) -> Self {
+        let width = course.widest_span();
+        let ways = course.rules.states.arrivals(false).map(|(_, ways)| ways.len()).sum::<usize>();
+        let features = if let Feed::Costs(costs) = feed { costs.features() } else { 0 };
+        let cells = rows.len().saturating_mul(width);
+        if crew.most == 1 || cells.saturating_mul(ways.max(1) + features) < 4 * crew.grain {
+            return Self::Alone;
+        }
+        let quiet = settled_row(course, marks).max(rows.start)..marks.end.rows.start.min(rows.end);
+        if let Some(split) = Split::new(crew, (course, blocks), quiet, ways) {
+            return Self::Split(split);
+        }
+        match feed {
+            // Short rows would spend longer passing the turn than they save.
+            Feed::Costs(_) if width * (FEATURES_TO_A_SWEEP + features) >= crew.grain >> 9 => {
+                let useful = (2 + features / FEATURES_TO_A_SWEEP).min(blocks.rows_afforded(width));
+                Some(crew.grant(useful))
+                    .filter(|&threads| threads > 1)
+                    .map_or(Self::Alone, Self::Relay)
+            }
+            Feed::Stream(_) if blocks.rows_afforded(width) >= Blocks::OVERLAP_COPIES => {
+                Self::Overlap(rows.start + 2 * crew.grain / course.cols)
+            }
+            _ => Self::Alone,
+        }
+    }
+}
+
+/// A sweep cut into parts, side by side. A cell depends only on a cone of the cells above it. So
+/// for a stretch of rows, each part works alone, on the cone above its own columns.
+pub(crate) struct Split {
+    pub parts: usize,
+    /// The rows where no path starts or ends. Only these are split.
+    pub quiet: Range<usize>,
+    /// The rows of a stretch, and the fewest that are worth the threads.
+    pub height: usize,
+    pub least_height: usize,
+    /// How far a path may go to the right, and to the left, for each row down.
+    spread: (usize, usize),
+    cols: usize,
+}
+
+impl Split {
+    fn new(
+        crew: Crew,
+        (course, blocks): (&Course, &Blocks),
+        quiet: Range<usize>,
+        ways: usize,
+    ) -> Option<Self> {
+        let is_costly = ways >= LEAST_WAYS_TO_SPLIT || crew.grain == 0;
+        let is_plain = !course.rules.wrap && !course.has_corridor();
+        if !(is_costly && is_plain && matches!(blocks.kernel, Kernel::Rows | Kernel::Wavefront)) {
+            return None;
+        }
+        let (spread, cols) = (spread(course)?, course.cols);
+        let with_parts = |parts: usize| {
+            let work = (cols / parts).max(1) * ways;
+            let least_height = crew.grain.div_ceil(work).max(1);
+            // What the cones share is then at most an eighth of a part's work.
+            let height = (cols / parts / 4 / (spread.0 + spread.1).max(1))
+                .min(TALLEST)
+                .min(MOST_WORK / work)
+                .min(blocks.rows_afforded_split(cols, parts))
+                .min(quiet.len());
+            let height = blocks.in_whole_blocks(height);
+            let quiet = quiet.clone();
+            (height >= least_height).then_some(Self {
+                parts,
+                quiet,
+                height,
+                least_height,
+                spread,
+                cols,
+            })
+        };
+        with_parts(2)?;
+        (2..=crew.grant(cols)).map_while(with_parts).last()
+    }
+
+    /// The columns that part `number` settles.
+    pub fn owned(&self, number: usize) -> Range<usize> {
+        number * self.cols / self.parts..(number + 1) * self.cols / self.parts
+    }
+
+    /// The columns that those depend on, so many `rows` up.
+    pub fn cone(&self, number: usize, rows: usize) -> Range<usize> {
+        let owned = self.owned(number);
+        owned.start.saturating_sub(rows * self.spread.0)
+            ..self.cols.min(owned.end + rows * self.spread.1)
+    }
+}
+
+/// See [`Split::spread`]. It is `None` if a path may go any distance along a row.
+fn spread(course: &Course) -> Option<(usize, usize)> {
+    let furthest = |sign: isize| {
+        let down = course.moves.iter().filter(|step| step.dr > 0);
+        down.map(|step| (sign * step.dc).max(0) as usize).max().unwrap_or(0)
+    };
+    let mut sideways =
+        course.moves.iter().zip(&course.rules.moves).filter(|(step, _)| step.dr == 0);
+    let along = match (sideways.next(), sideways.next()) {
+        (None, _) => 0,
+        (Some((step, rule)), None) => match rule.max_run {
+            Limit::Most(run) => run.checked_mul(step.dc.unsigned_abs())?,
+            Limit::Any => return None,
+        },
+        _ => return None,
+    };
+    Some((furthest(1).checked_add(along)?, furthest(-1)))
+}

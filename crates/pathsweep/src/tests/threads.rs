@@ -1,0 +1,119 @@
+//! However threads share a sweep, the answer is that of one thread.
+
+use std::ops::ControlFlow;
+
+use fastrand::Rng;
+
+use super::cases::{Case, Values, founding_rules, pick, rules_that};
+use super::for_seeds;
+use super::sources::Mock;
+use crate::crew::Crew;
+use crate::{ErrorKind, Grid, Limit, Metric, Pairwise, Preset, Rules, Solver};
+
+/// A solver that starts threads however little there is to do.
+fn eager<'a>(rng: &mut Rng, solver: Solver<'a>) -> Solver<'a> {
+    Solver { crew: Crew { most: rng.usize(2..=4), grain: 0 }, ..solver }
+}
+
+fn limited_warping() -> Rules {
+    Rules::builder()
+        .preset(Preset::Corner)
+        .max_run([Limit::Any, 2.into(), 2.into()])
+        .build()
+        .unwrap()
+}
+
+fn any_case(rng: &mut Rng, shape: (usize, usize)) -> Case {
+    let rules = match rng.u32(..5) {
+        0 => founding_rules(rng),
+        1 => limited_warping(),
+        _ => rules_that(rng, shape, |rules| !rules.can_loop() && !rules.closed),
+    };
+    Case::new(rng, rules, shape)
+}
+
+#[test]
+fn threads_give_the_same_path_or_the_same_error_from_a_view_and_a_source() {
+    for_seeds(150, |rng| {
+        let shape = (pick(rng, &[9, 40, 70]), pick(rng, &[20, 47, 70, 131]));
+        let (case, mock) = (any_case(rng, shape), rng.fork());
+        let alone = case.solver().threads(1).memory(pick(rng, &[1 << 18, 1 << 30]));
+        let shared = eager(rng, alone);
+        let outcomes = |solver: Solver| {
+            let source = &mut Mock::new(&mut mock.clone(), case.grid());
+            [solver.solve(case.grid()), solver.solve(source)]
+                .map(|outcome| outcome.map_err(|error| error.to_string()))
+        };
+        assert_eq!(outcomes(shared), outcomes(alone), "{case:?}");
+    });
+}
+
+#[test]
+fn parts_of_many_blocks_give_the_same_path_within_any_budget() {
+    for_seeds(4, |rng| {
+        let rules = pick(rng, &[Preset::Zigzag.into(), limited_warping()]);
+        let case = Case::new(rng, rules, (420, 600));
+        let (expected, shared) =
+            (case.solver().threads(1).solve(case.grid()), eager(rng, case.solver()));
+        case.assert_agrees(&shared.solve(case.grid()), &expected, true);
+        let source = &mut Mock { by_columns: false, most_rows: 99, ..Mock::new(rng, case.grid()) };
+        case.assert_agrees(&shared.memory(800_000).solve(source), &expected, true);
+    });
+}
+
+#[test]
+fn threads_name_the_first_bad_cell() {
+    for_seeds(20, |rng| {
+        let (shape, preset) = ((60, 300), pick(rng, &[Preset::Zigzag, Preset::Corner]));
+        let mut cells = vec![1.0; shape.0 * shape.1];
+        let bad = [(); 3].map(|()| rng.usize(..cells.len()));
+        bad.iter().for_each(|&index| cells[index] = f64::NAN);
+        let case = Case {
+            rules: preset.into(),
+            sum: None,
+            shape,
+            values: Values::Double(cells),
+            walls: None,
+        };
+        let source = &mut Mock { by_columns: false, ..Mock::new(rng, case.grid()) };
+        let (solver, first) = (eager(rng, case.solver()), bad.into_iter().min().unwrap());
+        for outcome in [solver.solve(case.grid()), solver.solve(source)] {
+            assert_eq!(outcome.unwrap_err().cell(), Some((first / shape.1, first % shape.1)));
+        }
+    });
+}
+
+#[test]
+fn threads_give_the_same_path_through_lazy_costs() {
+    for_seeds(30, |rng| {
+        let (shape, features) = ((pick(rng, &[33, 150]), pick(rng, &[70, 400])), rng.usize(1..9));
+        let [x, y] = [shape.0, shape.1]
+            .map(|samples| (0..samples * features).map(|_| rng.u8(..4)).collect::<Vec<_>>());
+        let series = |values, samples| Grid::new(values, (samples, features)).unwrap();
+        let costs =
+            Pairwise::new(series(&x, shape.0), series(&y, shape.1), Metric::Euclidean).unwrap();
+        let rules = any_case(rng, shape).rules;
+        let alone = Solver::new(&rules).threads(1).memory(pick(rng, &[1 << 17, 1 << 30]));
+        let outcome = |solver: Solver| solver.solve(&costs).map_err(|error| error.to_string());
+        assert_eq!(outcome(eager(rng, alone)), outcome(alone), "{rules:?}");
+    });
+}
+
+#[test]
+fn the_watcher_stops_every_thread_and_is_called_only_on_the_callers() {
+    let (cells, rng) = (vec![[1_u8; 600]; 3000], &mut Rng::with_seed(0));
+    let (grid, series) = (Grid::from_rows(&cells), Grid::new(&[1_u8; 3000], (3000, 1)).unwrap());
+    let (costs, caller) =
+        (Pairwise::new(series, series, Metric::Euclidean).unwrap(), std::thread::current().id());
+    let stop = |_| {
+        assert_eq!(std::thread::current().id(), caller);
+        ControlFlow::Break(())
+    };
+    for rules in [Preset::Zigzag, Preset::Corner].map(Rules::from) {
+        let solver = eager(rng, Solver::new(&rules).watch(&stop));
+        let source = &mut Mock { by_columns: false, ..Mock::new(rng, grid) };
+        for outcome in [solver.solve(grid), solver.solve(source), solver.solve(&costs)] {
+            assert_eq!(outcome.unwrap_err().kind(), ErrorKind::Cancelled);
+        }
+    }
+}
