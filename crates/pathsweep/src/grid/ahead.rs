@@ -11,27 +11,34 @@ pub(crate) struct Ahead {
     cell_bytes: usize,
     /// The cells from one row to the next.
     pitch: usize,
+    /// Where the array ends. Fetching from pages that are not there is slow.
+    end: usize,
 }
 
 impl Ahead {
     /// Fetches one line, which is soon in the cache, over and over.
     pub fn nothing() -> Self {
         static IDLE: u8 = 0;
-        Self { address: std::ptr::from_ref(&IDLE).addr(), cell_bytes: 0, pitch: 0 }
+        Self { address: std::ptr::from_ref(&IDLE).addr(), cell_bytes: 0, pitch: 0, end: usize::MAX }
     }
 
     pub fn at<C>(cell: &C) -> Self {
-        Self { address: std::ptr::from_ref(cell).addr(), cell_bytes: size_of::<C>(), pitch: 0 }
+        Self {
+            address: std::ptr::from_ref(cell).addr(),
+            cell_bytes: size_of::<C>(),
+            pitch: 0,
+            end: usize::MAX,
+        }
     }
 
     /// The place about so many `cells` past the first of `block`, if the array runs on to there.
     pub fn of(block: Grid<'_>, cells: usize) -> Self {
         let (layout, pitch) = (block.layout, block.layout.row_stride.unsigned_abs());
         let lead = if pitch == block.cols { cells } else { cells.div_ceil(block.cols) * pitch };
-        let last = layout.origin + lead.max(block.rows * pitch);
-        with_cells!(block.cells, all => match layout.col_stride == 1 && layout.row_stride > 0 && last < all.len() {
-            true => Self { pitch, ..Self::at(&all[layout.origin + lead]) },
-            false => Self::nothing(),
+        let runs_on = layout.col_stride == 1 && layout.row_stride > 0;
+        with_cells!(block.cells, all => match all.get(layout.origin + lead).filter(|_| runs_on) {
+            Some(cell) => Self { pitch, end: all.as_ptr_range().end.addr(), ..Self::at(cell) },
+            None => Self::nothing(),
         })
     }
 
@@ -42,7 +49,8 @@ impl Ahead {
 
     #[inline(always)]
     pub fn below(self, rows: usize) -> Self {
-        self.after(rows * self.pitch)
+        let lower = self.after(rows * self.pitch);
+        if lower.address < self.end { lower } else { Self::nothing() }
     }
 
     #[inline(always)]
