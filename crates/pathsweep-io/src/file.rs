@@ -22,11 +22,6 @@ pub struct GridFile {
 }
 
 impl GridFile {
-    /// The name that messages give this file.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
     /// What the user should hear about how the file was understood, such as that labels were
     /// skipped. Reading may add more, so ask after the solve, whether it succeeded or not.
     pub fn notes(&self) -> &[String] {

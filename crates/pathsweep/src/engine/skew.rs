@@ -90,8 +90,7 @@ impl<T: Float, const GROUPS: usize> Tile<T, GROUPS> {
                             Some(cells) => turn(
                                 simd,
                                 #[inline(always)] |lane| {
-                                    // The limit never binds, but spares a slower check.
-                                    let line = &cells[group.offsets[lane].min(cells.len() - T::LANES)..][..T::LANES];
+                                    let line = &cells[group.offsets[lane]..][..T::LANES];
                                     Ahead::at(&line[0]).after(LEAD * T::LANES).fetch(8);
                                     line
                                 },

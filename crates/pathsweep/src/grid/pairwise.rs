@@ -1,7 +1,5 @@
 //! The distances between the samples of two series, computed as a sweep needs them.
 
-use std::ops::Range;
-
 use fearless_simd::f64x8;
 use fearless_simd::prelude::*;
 
@@ -10,7 +8,7 @@ use super::{Cell, Cells, Grid, Value, with_cells};
 use crate::frame::{Area, Pos};
 use crate::lane::Lane;
 use crate::names::named;
-use crate::simd::{Backend, load, vectorize};
+use crate::simd::{Backend, Float, load, vectorize};
 use crate::{Error, Result};
 
 /// How far apart two samples are.
@@ -175,32 +173,30 @@ impl<'a> Costs<'a> {
         let (x, y) = if transposed { (y, x) } else { (x, y) };
         let area = area.transposed_if(transposed);
         let (height, width, backend) = (area.rows.len(), area.cols.len(), self.backend);
-        self.window.resize(self.window.len().max(height * width), 0.0);
-        let out = &mut self.window[..height * width];
+        self.window.resize(self.window.len().max(height * width + GROUP), 0.0);
 
-        distances(backend, *metric, (x, y), area.rows.start, area.cols, out);
+        distances(backend, *metric, (x, y), area, &mut self.window);
         let grid = Grid::dense(Cells::F64(&self.window), (height, width));
         if transposed { grid.transposed() } else { grid }
     }
 }
 
-/// Fills `out` with the distances at `cols` of the rows from `first` on.
+/// Fills `out`, which has a group to spare, with the distances in `area`.
 fn distances(
     backend: Backend,
     metric: Metric,
     (x, y): (&Series, &Series),
-    first: usize,
-    cols: Range<usize>,
+    area: Area,
     out: &mut [f64],
 ) {
     // In one dimension the root of a square is only its size.
     let metric =
         if metric == Metric::Euclidean && x.features() == 1 { Metric::Cityblock } else { metric };
     vectorize!(backend, simd => match metric {
-        Metric::Euclidean => fill(simd, Metric::Euclidean, (x, y), first, cols, out),
-        Metric::SqEuclidean => fill(simd, Metric::SqEuclidean, (x, y), first, cols, out),
-        Metric::Cityblock => fill(simd, Metric::Cityblock, (x, y), first, cols, out),
-        Metric::Cosine => fill(simd, Metric::Cosine, (x, y), first, cols, out),
+        Metric::Euclidean => fill(simd, Metric::Euclidean, (x, y), area, out),
+        Metric::SqEuclidean => fill(simd, Metric::SqEuclidean, (x, y), area, out),
+        Metric::Cityblock => fill(simd, Metric::Cityblock, (x, y), area, out),
+        Metric::Cosine => fill(simd, Metric::Cosine, (x, y), area, out),
     });
 }
 
@@ -210,26 +206,27 @@ fn fill<S: Simd>(
     simd: S,
     metric: Metric,
     (x, y): (&Series, &Series),
-    first: usize,
-    cols: Range<usize>,
+    Area { rows, cols }: Area,
     out: &mut [f64],
 ) {
     let (zeros, features) = (f64x8::splat(simd, 0.0), x.features());
     // A stretch of `y` stays in the nearest cache while every row passes over it.
     let stretch = (CACHED_VALUES / features).next_multiple_of(GROUP).max(GROUP);
     for start in (0..cols.len()).step_by(stretch) {
-        for (row, out) in (first..).zip(out.chunks_exact_mut(cols.len())) {
+        for (index, row) in rows.clone().enumerate() {
             for offset in (start..cols.len().min(start + stretch)).step_by(GROUP) {
-                // The last group overlaps the one before, so that it too is stored whole.
+                // Every group is stored whole. The last overlaps the one before, or if it is the
+                // only one, spills into the next row.
                 let offset = offset.min(cols.len().saturating_sub(GROUP));
-                let (col, out) = (cols.start + offset, &mut out[offset..]);
+                let (col, out) =
+                    (cols.start + offset, &mut out[index * cols.len() + offset..][..GROUP]);
                 let mut sums = [zeros; GROUP / LANES];
                 for feature in 0..features {
                     let (a, others) = (
                         x.values[feature * x.pitch + row],
                         &y.values[feature * y.pitch + col..][..GROUP],
                     );
-                    for (sum, b) in sums.iter_mut().zip(others.as_chunks::<LANES>().0) {
+                    for (sum, b) in sums.iter_mut().zip(f64::vectors(others)) {
                         let b = load::<S, f64>(simd, b);
                         *sum += match metric {
                             Metric::Euclidean | Metric::SqEuclidean => (b - a) * (b - a),
@@ -238,18 +235,13 @@ fn fill<S: Simd>(
                         };
                     }
                 }
-                let mut distances = [[0.0; LANES]; GROUP / LANES];
-                for (distance, sum) in distances.iter_mut().zip(sums) {
+                for (distance, sum) in f64::vectors_mut(out).iter_mut().zip(sums) {
                     *distance = match metric {
                         Metric::Euclidean => sum.sqrt(),
                         Metric::SqEuclidean | Metric::Cityblock => sum,
                         Metric::Cosine => (-sum + 1.0).max(0.0).min(2.0),
                     }
                     .to_array();
-                }
-                match out.first_chunk_mut::<GROUP>() {
-                    Some(whole) => *whole = bytemuck::cast(distances),
-                    None => out.copy_from_slice(&distances.as_flattened()[..out.len()]),
                 }
             }
         }
