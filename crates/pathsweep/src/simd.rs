@@ -2,6 +2,7 @@
 
 use fearless_simd::prelude::*;
 
+use crate::Number;
 pub(crate) use crate::backend::{Backend, autovectorize};
 use crate::lane::Lane;
 pub(crate) use crate::vectorize;
@@ -23,6 +24,8 @@ pub(crate) trait Float: Lane<Wide = Self> + SimdFloatElement + From<u8> {
     fn vectors(values: &[Self]) -> &[Self::Lanes];
     fn vectors_mut(values: &mut [Self]) -> &mut [Self::Lanes];
     fn plane<S: Simd>(mask: Mask<S, Self>) -> Self::Plane;
+    /// Converts whole numbers that are below half of [`Lane::EXACT`].
+    fn to_columns<S: Simd>(vector: Self::Vector<S>) -> [u32; MOST_LANES];
 }
 
 pub(crate) type Mask<S, T> = <<T as Float>::Vector<S> as SimdBase<S>>::Mask;
@@ -49,6 +52,17 @@ macro_rules! float {
             #[inline(always)]
             fn plane<S: Simd>(mask: Mask<S, Self>) -> Self::Plane {
                 (mask.to_bitmask() as $bits).to_le_bytes()
+            }
+
+            #[inline(always)]
+            fn to_columns<S: Simd>(vector: Self::Vector<S>) -> [u32; MOST_LANES] {
+                // In the sum the last bit is worth 1, so the low bits are the number.
+                let offset = (Self::EXACT / 2.0) as Self;
+                let (sums, mut columns) = ((vector + offset).to_array(), [0; _]);
+                for (column, sum) in columns.iter_mut().zip(sums) {
+                    *column = (sum.to_bits() ^ offset.to_bits()) as u32;
+                }
+                columns
             }
         }
     };
@@ -84,11 +98,20 @@ pub(crate) fn survey<T: Float>(backend: Backend, cells: &[T]) -> Option<f64> {
     })
 }
 
+#[inline(always)]
+pub(crate) fn whole<T: Float>(number: isize) -> T {
+    T::from_number(Number::Int(number as i64))
+}
+
+#[inline(always)]
+pub(crate) fn lane_numbers<S: Simd, T: Float>(simd: S) -> T::Vector<S> {
+    T::Vector::from_fn(simd, |lane| T::from(lane as u8))
+}
+
 /// The lanes below `count`.
 #[inline(always)]
 pub(crate) fn first_lanes<S: Simd, T: Float>(simd: S, count: usize) -> Mask<S, T> {
-    let numbers = T::Vector::from_fn(simd, |lane| T::from(lane as u8));
-    numbers.simd_lt(T::from(count.min(T::LANES) as u8))
+    lane_numbers::<S, T>(simd).simd_lt(T::from(count.min(T::LANES) as u8))
 }
 
 /// The vector from `first` on. Lanes that lie outside `values` are zero.

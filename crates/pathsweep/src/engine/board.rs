@@ -5,12 +5,12 @@ use std::ops::Range;
 use super::Outcome;
 use crate::course::Course;
 use crate::frame::{Area, Pos};
-use crate::grid::{Feed, stage};
+use crate::grid::{Ahead, Feed, stage};
 use crate::lane::{Lane, Toll};
 use crate::meter::Meter;
 use crate::rules::Way;
 use crate::simd::Backend;
-use crate::{Goal, Result};
+use crate::{Goal, Move, Result};
 
 /// The rows of a stripe; see [`Board::place`].
 pub(crate) const STRIPE: usize = 8;
@@ -86,6 +86,16 @@ impl<'a, T: Lane> Board<'a, T> {
     #[inline(always)]
     pub fn cell(&self, cell: Pos) -> T {
         self.cells[self.place(cell)]
+    }
+
+    /// Asks for the cell a further `step` on from this one, and its `scores`, which a search will
+    /// need when it comes back here.
+    #[inline(always)]
+    pub fn fetch_beyond(&self, scores: &[T], cell: Pos, step: Move) {
+        if let Some(place) = self.course.after(cell, step).map(|cell| self.place(cell)) {
+            Ahead::at(&self.cells[0]).after(place).fetch(8);
+            Ahead::at(&scores[0]).after(place * self.layers).fetch(8);
+        }
     }
 
     /// Every cell, in reading order.

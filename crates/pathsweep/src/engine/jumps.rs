@@ -5,12 +5,14 @@
 //! ```
 //!
 //! Each column gets a nominee from either side, and takes the better. With no limit on the reach and
-//! no square, a side's nominee is a running best. Otherwise it comes from a lower [`Envelope`].
+//! no square, a side's nominee is a running best. With a square, [`divide`](super::divide) finds
+//! the best of both sides. Under any other rules, nominees come from a lower [`Envelope`].
 
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::block::Pass;
+use super::divide::Divide;
 use super::envelope::{Envelope, NOBODY};
 use crate::Result;
 use crate::lane::{Lane, Toll};
@@ -20,14 +22,15 @@ use crate::trace::column_bytes;
 pub(crate) const COLUMN_BYTES: usize = 128;
 
 #[inline(never)]
-pub(crate) fn sweep<T: Lane>(pass: Pass<T>) -> Result<()> {
-    let Pass { course, block, front, marks, choices, .. } = pass;
+pub(crate) fn sweep<T: Lane>(pass: Pass<T>, divide: Option<Divide<T>>) -> Result<()> {
+    let Pass { course, backend, block, front, marks, choices, .. } = pass;
     let reach = course.rules.reach.expect("the plan chose `jumps` for a `reach`");
     let (cols, has_tolls, penalty) =
         (block.area.cols.clone(), course.rules.has_tolls(), T::wide(reach.penalty));
     let (wrap, width) = (course.rules.wrap, course.cols);
     let sees_all = reach.columns.or_max() >= if wrap { width / 2 } else { width - 1 };
     let is_running = sees_all && !(has_tolls && (reach.power == 2 || wrap));
+    let divide = divide.filter(|_| sees_all && !(is_running || wrap || reach.must_shift));
     let mut envelope = Envelope::new(course);
     let choice_bytes = if choices.is_empty() { 0 } else { column_bytes(course) };
     let mut nominees = [vec![NOBODY; cols.len()], vec![NOBODY; cols.len()]];
@@ -50,7 +53,14 @@ pub(crate) fn sweep<T: Lane>(pass: Pass<T>) -> Result<()> {
                 left,
             );
             running_best::<T, true>(above, all, penalty, reach.must_shift, cols.start, right);
-        } else {
+        } else if !divide.is_some_and(|divide| {
+            divide(
+                backend,
+                (above, span.clone()),
+                T::from_number(reach.penalty),
+                (cols.clone(), left),
+            )
+        }) {
             envelope.nominate(above, span, cols.clone(), [left, right]);
         }
 

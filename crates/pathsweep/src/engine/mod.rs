@@ -6,6 +6,7 @@
 mod block;
 mod board;
 pub(crate) mod corner;
+pub(crate) mod divide;
 mod envelope;
 pub(crate) mod exhaustive;
 pub(crate) mod jumps;

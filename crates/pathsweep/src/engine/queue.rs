@@ -9,7 +9,9 @@ use std::collections::BinaryHeap;
 
 use crate::lane::Lane;
 
-const MAX_BUCKETS: usize = 4096;
+const MAX_BUCKETS: usize = 1 << 13;
+/// In place of a link: the list ends here.
+const END: usize = usize::MAX;
 
 /// A score, and the row, column, stage and state that it belongs to.
 #[derive(Clone, Copy, PartialEq)]
@@ -39,7 +41,12 @@ pub(super) struct Queue<T> {
     nearest: BinaryHeap<Entry<T>>,
     /// The number of the nearest bucket. Bucket `n` is at `n % buckets.len()` in the ring.
     current: usize,
-    buckets: Vec<Vec<Entry<T>>>,
+    /// Each is a list in `links`, and this is the place of its first link.
+    buckets: Vec<usize>,
+    /// Entries, each with the place of the next in its list. The last place to be freed is the first
+    /// to be filled, which keeps them few, and so in the cache.
+    links: Vec<(Entry<T>, usize)>,
+    first_free: usize,
     /// A bit for each bucket that holds something.
     occupied: Vec<u64>,
     lowest: f64,
@@ -56,7 +63,9 @@ impl<T: Lane> Queue<T> {
         Self {
             nearest: BinaryHeap::new(),
             current: 0,
-            buckets: vec![Vec::new(); buckets],
+            buckets: vec![END; buckets],
+            links: Vec::new(),
+            first_free: END,
             occupied: vec![0; buckets / 64],
             lowest,
             buckets_per_unit,
@@ -65,12 +74,23 @@ impl<T: Lane> Queue<T> {
 
     #[inline(always)]
     pub fn push(&mut self, entry: Entry<T>) {
-        let number = ((entry.score.to_f64() - self.lowest) * self.buckets_per_unit) as usize;
+        // No score is below the lowest, and a signed conversion is the quicker.
+        let number =
+            ((entry.score.to_f64() - self.lowest) * self.buckets_per_unit) as isize as usize;
         if number <= self.current {
             self.nearest.push(entry);
         } else {
             let index = number & (self.buckets.len() - 1);
-            self.buckets[index].push(entry);
+            let link = (entry, self.buckets[index]);
+            self.buckets[index] = match self.links.get_mut(self.first_free) {
+                Some(free) => {
+                    std::mem::replace(&mut self.first_free, std::mem::replace(free, link).1)
+                }
+                None => {
+                    self.links.push(link);
+                    self.links.len() - 1
+                }
+            };
             self.occupied[index / 64] |= 1 << (index % 64);
         }
     }
@@ -91,8 +111,12 @@ impl<T: Lane> Queue<T> {
             let ahead = self.occupied[index / 64] >> (index % 64);
             if ahead & 1 == 1 {
                 self.occupied[index / 64] &= !(1 << (index % 64));
-                let spent = std::mem::take(&mut self.nearest).into_vec();
-                self.nearest = BinaryHeap::from(std::mem::replace(&mut self.buckets[index], spent));
+                let mut place = std::mem::replace(&mut self.buckets[index], END);
+                while let Some((entry, next)) = self.links.get_mut(place) {
+                    self.nearest.push(*entry);
+                    let freed_before = std::mem::replace(&mut self.first_free, place);
+                    place = std::mem::replace(next, freed_before);
+                }
                 return Some(());
             }
             self.current += (ahead.trailing_zeros() as usize).min(64 - index % 64);

@@ -12,7 +12,7 @@ use crate::frame::Pos;
 use crate::lane::Lane;
 use crate::meter::Meter;
 use crate::rules::Way;
-use crate::{Error, Goal, Result};
+use crate::{Error, Goal, Move, Result};
 
 /// The bytes that each node needs, with one for its share of the queue.
 pub(crate) const NODE_BYTES: usize = size_of::<f64>() + size_of::<u16>() + 1;
@@ -24,6 +24,7 @@ const PASSED_VIA: u16 = u16::MAX - 1;
 /// A way in, seen from the state that it leaves.
 #[derive(Clone, Copy)]
 struct Exit {
+    step: Move,
     by: usize,
     to: usize,
     way: u16,
@@ -36,6 +37,8 @@ pub(crate) struct Search<'a, T: Lane> {
     /// For each node with a score, the number of the way in that gave it.
     ways: Vec<u16>,
     exits: Vec<Vec<Exit>>,
+    /// Room for the exits from one node: the number of each, its cell, and its node's index.
+    open: Vec<(usize, Pos, usize)>,
     queue: Queue<T>,
     /// A node into which a sum overflowed.
     overflow: Option<Node>,
@@ -47,7 +50,7 @@ impl<'a, T: Lane> Search<'a, T> {
         let mut exits = vec![Vec::new(); course.rules.states.len()];
         for (to, state) in course.rules.states.iter().enumerate() {
             for (way, &Way { by, from }) in (0..).zip(&state.ways) {
-                exits[from].push(Exit { by, to, way });
+                exits[from].push(Exit { step: course.moves[by], by, to, way });
             }
         }
         let starts = || {
@@ -64,6 +67,7 @@ impl<'a, T: Lane> Search<'a, T> {
             scores: vec![T::WALL; board.node_count()],
             ways: vec![0; board.node_count()],
             exits,
+            open: vec![Default::default(); course.moves.len()],
             queue: Queue::new(board.node_count(), -largest_start, spread),
             overflow: None,
         };
@@ -87,10 +91,12 @@ impl<'a, T: Lane> Search<'a, T> {
     /// Settles nodes, the best first, until it comes to one where a path may end.
     pub fn next_end(&mut self, meter: &mut Meter) -> Result<Option<Node>> {
         let (board, course) = (self.board, self.board.course);
+        // Otherwise every way into a node costs the same, so the first to come is the best.
+        let may_improve = board.has_tolls || !course.via.is_empty();
         while let Some(Entry { score, node }) = self.queue.pop() {
             let [row, col, stage, state] = node.map(|part| part as usize);
             let node = Node { cell: (row, col), stage, state };
-            if score > self.scores[board.index(node)] {
+            if may_improve && score > self.scores[board.index(node)] {
                 continue;
             }
             meter.tick(1)?;
@@ -98,15 +104,29 @@ impl<'a, T: Lane> Search<'a, T> {
                 self.offer(Node { stage: node.stage + 1, ..node }, score, PASSED_VIA);
                 continue;
             }
-            for exit in 0..self.exits[node.state].len() {
-                let Exit { by, to, way } = self.exits[node.state][exit];
-                let Some(cell) = course.after(node.cell, course.moves[by]) else { continue };
-                let (next, value) = (Node { cell, stage: node.stage, state: to }, board.cell(cell));
+            // First, with no branch to foresee, the exits that could improve on a score.
+            let (exits, mut count) = (&self.exits[node.state], 0);
+
+            for (number, exit) in exits.iter().enumerate() {
+                let Some(cell) = course.after(node.cell, exit.step) else { continue };
+                let index = board.index(Node { cell, stage, state: exit.to });
+                self.open[count] = (number, cell, index);
+                let old = self.scores[index];
+                count += usize::from(old.is_wall() | (may_improve & (old > score)));
+            }
+            for &(number, cell, index) in &self.open[..count] {
+                let (Exit { by, to, way, .. }, value) = (exits[number], board.cell(cell));
                 let score = board.step(score, value, by);
-                if score.is_wall() && !value.is_wall() && self.scores[board.index(next)].is_wall() {
-                    self.overflow = Some(next);
+                if score < self.scores[index] {
+                    (self.scores[index], self.ways[index]) = (score, way);
+                    self.queue.push(Entry {
+                        score,
+                        node: [cell.0, cell.1, stage, to].map(|part| part as u32),
+                    });
+                    board.fetch_beyond(&self.scores, cell, exits[number].step);
+                } else if score.is_wall() && !value.is_wall() && self.scores[index].is_wall() {
+                    self.overflow = Some(Node { cell, stage, state: to });
                 }
-                self.offer(next, score, way);
             }
             if board.is_end(node) {
                 return Ok(Some(node));

@@ -5,9 +5,9 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 
 use super::block::Block;
-use crate::Number;
+
 use crate::grid::Ahead;
-use crate::simd::{Backend, Float, MOST_LANES, lanes_or_zero, load, splat, vectorize};
+use crate::simd::{Backend, Float, MOST_LANES, lanes_or_zero, load, splat, vectorize, whole};
 use crate::transpose::turn;
 
 /// The most steps that are read at once: a few cache lines of each row.
@@ -61,11 +61,6 @@ impl<T: Float> Group<T> {
     pub fn lower(&mut self, cells: usize) {
         self.first += cells as isize;
     }
-}
-
-#[inline(always)]
-fn whole<T: Float>(number: isize) -> T {
-    T::from_number(Number::Int(number as i64))
 }
 
 impl<T: Float, const GROUPS: usize> Tile<T, GROUPS> {

@@ -3,6 +3,7 @@
 use super::front::{Front, Snapshot};
 use super::marks::Marks;
 use crate::course::Course;
+use crate::engine::divide::{self, Divide};
 use crate::engine::{Block, Pass, Probe, corner, jumps, rows, scan, wavefront};
 use crate::frame::Area;
 use crate::grid::{Ahead, Cells, stage};
@@ -101,6 +102,7 @@ type RunVector<T> = fn(Kernel, Pass<T>) -> Probe<T>;
 pub(crate) trait Swept: Lane {
     /// Runs a vector kernel. `None` if this type has none.
     const VECTOR: Option<RunVector<Self>>;
+    const DIVIDE: Option<Divide<Self>>;
 
     /// The cells, if they are already of this type.
     fn borrow(cells: Cells<'_>) -> Option<&[Self]>;
@@ -118,9 +120,10 @@ fn run_vector<T: Float>(kernel: Kernel, pass: Pass<T>) -> Probe<T> {
 }
 
 macro_rules! swept {
-    ($($type:ty, $variant:ident, $vector:expr;)+) => {$(
+    ($($type:ty, $variant:ident, $vector:expr, $divide:expr;)+) => {$(
         impl Swept for $type {
             const VECTOR: Option<RunVector<Self>> = $vector;
+            const DIVIDE: Option<Divide<Self>> = $divide;
 
             fn borrow(cells: Cells<'_>) -> Option<&[Self]> {
                 if let Cells::$variant(cells) = cells { Some(cells) } else { None }
@@ -129,9 +132,9 @@ macro_rules! swept {
     )+};
 }
 swept! {
-    f32, F32, Some(run_vector);
-    f64, F64, Some(run_vector);
-    i64, I64, None;
+    f32, F32, Some(run_vector), Some(divide::nominate);
+    f64, F64, Some(run_vector), Some(divide::nominate);
+    i64, I64, None, None;
 }
 
 pub(crate) struct Scores<T> {
@@ -299,7 +302,7 @@ impl<T: Swept> Scores<T> {
             choices,
         };
         match (kernel, T::VECTOR) {
-            (Kernel::Jumps, _) => jumps::sweep(pass).map(|()| 0.0),
+            (Kernel::Jumps, _) => jumps::sweep(pass, T::DIVIDE).map(|()| 0.0),
             (Kernel::Scan, _) | (_, None) => scan::sweep(pass).map(|()| 0.0),
             (_, Some(run)) => Ok(run(kernel, pass).bound()),
         }
