@@ -12,6 +12,7 @@ SECTIONS {
     *(.text.*Ranged?64ValueParser* .text.*EnumValueParser* .text.*inline_table*)
     *(.text.*pathsweep_view* .text.*pathsweep*explain*)
     *(.text.*backend5older* .text.*5relax6settle* .text.*Job5board*)
+    *(.text.*5sweep5split* .text.*5sweep5relay* .text.*5sweep7overlap* .text.*5plan7sharing5Split*)
     *(.text.*RuleArgs* .text.*pathsweep_judge*json* .text.*keys6bounds* .text.*join_generic_copy*)
   }
 
@@ -61,7 +62,7 @@ SECTIONS {
     /* The sweep. Only one instance of each part runs, but its name does not say which. */
     *(.text.*9pathsweep5sweep* .text.*pathsweep..sweep*)
     *(.text.*vectorize* .text.*5stage5stage* .text.*5relax8dispatch* .text.*convert_run*)
-    *(.text.*4grid5ahead* .text.*6engine4rows* .text.*6engine6narrow* .text.*9pathsweep4simd* .text.*pathsweep*backend*)
+    *(.text.*4grid5ahead* .text.*6engine4rows* .text.*6engine6steady* .text.*9pathsweep4simd* .text.*pathsweep*backend*)
   }
 
   /* Read only in a panic. Placed here, it ends the mapping that holds the code above, which caps

@@ -139,6 +139,7 @@ impl<T: Float, const STATES: usize, const WAYS: usize> Stretch<'_, T, STATES, WA
             let (mut least, mut ahead) = (walls, self.ahead.below(row));
             let cells = &self.cells[row * self.cell_pitch..];
             let whole = &T::vectors(cells)[..last];
+            // A closure may carry an attribute only as an argument.
             let mut settle = identity(
                 #[inline(always)]
                 |index: usize, cells: T::Vector<S>| {

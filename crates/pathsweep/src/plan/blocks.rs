@@ -12,10 +12,11 @@ use crate::simd::MOST_LANES;
 use crate::sweep::{Marks, front_len};
 use crate::trace::Layout;
 
-/// Cells to a block: few enough that staging leaves them in the cache.
-const BLOCK_CELLS: usize = 1 << 14;
-/// Cells to a block that is read in place.
-const LARGE_BLOCK_CELLS: usize = 1 << 18;
+/// Vectors to a block: few enough that staging leaves them in the cache.
+const BLOCK_VECTORS: usize = 1 << 11;
+/// Vectors to a block that is read in place, and to one that passes between threads.
+const IN_PLACE_VECTORS: usize = 1 << 15;
+const OVERLAP_VECTORS: usize = 1 << 13;
 /// Memory beyond the bare need, without which a narrow grid would take a checkpoint at every row.
 const LEAST_SLACK: u128 = 4096;
 /// Cells times states to a block, so that a watcher is soon heard even under long run limits.
@@ -64,8 +65,9 @@ pub(crate) struct Blocks {
     row_bytes: usize,
     /// What the front and the rest take, whatever the blocks.
     fixed: usize,
-    /// The cells to a block that is staged, and to one that is read in place.
-    quick_cells: (usize, usize),
+    /// The vectors to a block that is staged, and to one that is read in place.
+    staged_vectors: usize,
+    in_place_vectors: usize,
     is_across: bool,
     /// The memory for choices, and for checkpoints.
     pub trace_room: usize,
@@ -133,11 +135,13 @@ impl Blocks {
             cell_bytes,
             row_bytes: row_bytes as usize,
             fixed: fixed as usize,
+            staged_vectors: BLOCK_VECTORS,
             // Costs are written before they are read, so they too should stay in the cache.
-            quick_cells: (
-                BLOCK_CELLS,
-                if matches!(feed, Feed::Costs(_)) { BLOCK_CELLS } else { LARGE_BLOCK_CELLS },
-            ),
+            in_place_vectors: if matches!(feed, Feed::Costs(_)) {
+                BLOCK_VECTORS
+            } else {
+                IN_PLACE_VECTORS
+            },
             is_across,
             trace_room: free - room - checkpoint_room,
             checkpoint_room,
@@ -197,9 +201,9 @@ impl Blocks {
     pub fn tallest(&self, course: &Course, width: usize, in_place: bool, lanes: usize) -> usize {
         let quick = match self.kernel {
             Kernel::Wavefront => width.min(wavefront::MOST_ROWS),
-            _ if self.is_across => (BLOCK_CELLS / width).max(ACROSS_VECTORS * lanes),
-            _ if in_place => self.quick_cells.1 / width,
-            _ => self.quick_cells.0 / width,
+            _ if self.is_across => (BLOCK_VECTORS / width).max(ACROSS_VECTORS) * lanes,
+            _ if in_place => self.in_place_vectors * lanes / width,
+            _ => self.staged_vectors * lanes / width,
         };
         let (quick, step) =
             (quick.min(MOST_ENTRIES / width / course.rules.states.len()), self.strip_rows(lanes));
@@ -239,8 +243,11 @@ impl Blocks {
 
     /// For blocks that pass between threads. They are large, so that the threads seldom meet.
     pub fn for_overlap(&self) -> Self {
-        let cells = LARGE_BLOCK_CELLS / 2;
-        Self { quick_cells: (cells, cells), ..self.shared_by(Self::OVERLAP_COPIES) }
+        Self {
+            staged_vectors: OVERLAP_VECTORS,
+            in_place_vectors: OVERLAP_VECTORS,
+            ..self.shared_by(Self::OVERLAP_COPIES)
+        }
     }
 
     /// A little more than the choices for so many rows and columns will take.
