@@ -48,6 +48,9 @@ pub(super) fn stretch_from<T: Float>(pass: &Pass<T>, row: usize) -> Range<usize>
 /// One way in: from which of the states, by how many columns, and at what toll.
 type Source<T> = (usize, isize, Toll<T>);
 
+/// Where a state's scores and choices go, for one row.
+type Outputs<'a, T> = (&'a mut [<T as Float>::Lanes], &'a mut [<T as Float>::Plane]);
+
 fn sweep<T: Float, const STATES: usize, const WAYS: usize>(
     pass: &mut Pass<T>,
     rows: Range<usize>,
@@ -121,8 +124,7 @@ impl<T: Float, const STATES: usize, const WAYS: usize> Stretch<'_, T, STATES, WA
         for row in 0..self.height {
             // With everything cut to one length, the loop needs no bounds checks.
             let mut from: [[&[T::Lanes]; WAYS]; STATES] = [[&[]; WAYS]; STATES];
-            let mut to: [(&mut [T::Lanes], &mut [T::Plane]); STATES] =
-                array::from_fn(|_| Default::default());
+            let mut to: [Outputs<T>; STATES] = array::from_fn(|_| Default::default());
             let mut rest = &mut below[..];
             for state in 0..STATES {
                 for (way, &(from_state, dc, _)) in sources[state].iter().enumerate() {

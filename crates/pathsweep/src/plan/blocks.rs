@@ -1,13 +1,12 @@
-//! Choosing, for a sweep, each block of rows and the engine that takes it.
+//! Cutting a sweep into blocks of rows, within the budget.
 
-use super::goes_along_row;
+use super::Kernel;
 use crate::Result;
 use crate::budget::afford;
 use crate::course::Course;
 use crate::engine::{corner, jumps, wavefront};
 use crate::frame::{Area, Pos};
 use crate::grid::Feed;
-
 use crate::simd::MOST_LANES;
 use crate::sweep::{Marks, front_len};
 use crate::trace::Layout;
@@ -23,35 +22,6 @@ const LEAST_SLACK: u128 = 4096;
 const MOST_ENTRIES: usize = 1 << 24;
 /// Vectors down a block whose columns lie together in memory, so that each page visited gives enough.
 const ACROSS_VECTORS: usize = 16;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kernel {
-    Rows,
-    Corner,
-    Wavefront,
-    Jumps,
-    Scan,
-}
-
-impl Kernel {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Rows => "rows",
-            Self::Corner | Self::Wavefront => "wavefront",
-            Self::Jumps => "jumps",
-            Self::Scan => "scan",
-        }
-    }
-
-    pub fn layout(self, course: &Course, near_start: bool) -> Layout {
-        match self {
-            Self::Rows | Self::Scan => Layout::Rows { near_start },
-            Self::Wavefront => Layout::Steps { near_start, lag: wavefront::lag(course) },
-            Self::Corner => Layout::Strips,
-            Self::Jumps => Layout::Columns,
-        }
-    }
-}
 
 /// How one sweep cuts the grid into blocks, within its share of the budget.
 #[derive(Clone, Copy, Debug)]
@@ -87,20 +57,7 @@ impl Blocks {
         sweeps: usize,
         budget: usize,
     ) -> Result<Self> {
-        let goes = |sign| goes_along_row(course.moves.iter().copied(), sign);
-        let kernel = match () {
-            _ if course.rules.reach.is_some() => Kernel::Jumps,
-            _ if goes(-1) => Kernel::Scan,
-            _ if !goes(1) => Kernel::Rows,
-            _ if corner::serves(course.rules, course.moves.iter().copied())
-                && marks.start.rows.len() == 1
-                && marks.end.rows.len() <= 1 =>
-            {
-                Kernel::Corner
-            }
-            _ => Kernel::Wavefront,
-        };
-
+        let kernel = Kernel::choose(course, marks);
         // The front, a snapshot of its spans, the kernel's working space, and a flag for each start.
         let (cols, widest, word) =
             (course.cols as u128, course.widest_span() as u128, size_of::<f64>());
@@ -255,28 +212,6 @@ impl Blocks {
         const ROWS: usize = wavefront::MOST_ROWS;
         let strip = self.kernel.layout(course, true).size(course, (ROWS, cols + ROWS), MOST_LANES);
         (strip / ROWS).saturating_mul(rows + corner::strip_rows(MOST_LANES))
-    }
-
-    /// The kernel for one block. Unless sums are `safe` from overflow, it must check them.
-    pub fn kernel_for(&self, course: &Course, marks: &Marks, area: &Area, safe: bool) -> Kernel {
-        let (height, width) = (area.rows.len(), area.cols.len());
-        let suits = match self.kernel {
-            Kernel::Jumps => true,
-            Kernel::Corner => {
-                let has_start = area.rows.contains(&marks.start.rows.start);
-                safe && height > 1 && (!has_start || corner::can_start(course, marks, &area.cols))
-            }
-            // Long moves make the slant, and the steps that it must remember, outgrow the block.
-            Kernel::Wavefront => {
-                let history = wavefront::steps_back(course) * course.rules.states.len();
-                let is_compact = wavefront::lag(course)
-                    <= wavefront::MOST_LAG.min(8 * width / height)
-                    && history * (height + course.depth()) <= (width * height).max(4096);
-                safe && height >= 4 && is_compact
-            }
-            Kernel::Rows | Kernel::Scan => safe,
-        };
-        if suits { self.kernel } else { Kernel::Scan }
     }
 }
 

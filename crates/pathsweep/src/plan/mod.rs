@@ -1,9 +1,11 @@
 //! Choosing how to solve: which engine, in which frame, and whether the input must be held first.
 
 mod blocks;
+mod kernel;
 mod sharing;
 
-pub(crate) use blocks::{Blocks, Kernel, settled_row};
+pub(crate) use blocks::{Blocks, settled_row};
+pub(crate) use kernel::Kernel;
 pub(crate) use sharing::{Sharing, Split};
 
 use crate::budget::afford;

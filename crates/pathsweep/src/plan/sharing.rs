@@ -11,8 +11,8 @@ use crate::sweep::Marks;
 
 /// With fewer ways into a cell, a sweep waits for memory, and a second thread gains little.
 const LEAST_WAYS_TO_SPLIT: usize = 6;
-/// The tallest stretch between one meeting of the threads and the next.
-const TALLEST: usize = 512;
+/// The most cells for a thread between meetings, since a stream must hold them all at once.
+const MOST_CELLS: usize = 1 << 19;
 /// The most work for a thread between meetings, so that a watcher is soon heard.
 const MOST_WORK: usize = 1 << 26;
 /// How many features take as long to compare as a cell takes to sweep.
@@ -91,11 +91,12 @@ impl Split {
         }
         let (spread, cols) = (spread(course)?, course.cols);
         let with_parts = |parts: usize| {
-            let work = (cols / parts).max(1) * ways;
+            let width = (cols / parts).max(1);
+            let work = width * ways;
             let least_height = crew.grain.div_ceil(work).max(1);
             // What the cones share is then at most an eighth of a part's work.
-            let height = (cols / parts / 4 / (spread.0 + spread.1).max(1))
-                .min(TALLEST)
+            let height = (width / 4 / (spread.0 + spread.1).max(1))
+                .min(MOST_CELLS / width)
                 .min(MOST_WORK / work)
                 .min(blocks.rows_afforded_split(cols, parts))
                 .min(quiet.len());

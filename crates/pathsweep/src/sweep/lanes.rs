@@ -199,7 +199,7 @@ impl<T: Swept> Scores<T> {
             return Ok(false);
         }
         context.largest = largest;
-        let kernel = context.blocks.kernel_for(
+        let kernel = context.blocks.kernel.for_block(
             context.course,
             &context.marks,
             area,
@@ -231,7 +231,7 @@ impl<T: Swept> Scores<T> {
         area: &Area,
         grid: Grid<'_>,
     ) -> Result<bool> {
-        let kernel = context.blocks.kernel_for(context.course, &context.marks, area, true);
+        let kernel = context.blocks.kernel.for_block(context.course, &context.marks, area, true);
         let is_plain =
             grid.walls.is_none() && grid.layout.col_stride == 1 && grid.layout.row_stride >= 0;
         let Some(cells) = T::borrow(grid.cells).filter(|_| is_plain && T::VECTOR.is_some()) else {

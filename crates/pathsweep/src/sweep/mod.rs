@@ -1,19 +1,21 @@
-//! One pass down the grid, a block of rows at a time, and the walk back.
+//! One pass down the grid, a block of rows at a time.
 
 mod front;
 mod history;
 mod lanes;
 mod marks;
 mod overlap;
+mod recall;
 mod relay;
 mod ring;
 mod route;
+mod run;
 mod split;
 
 use std::ops::Range;
 
 pub(crate) use front::{Front, front_len};
-use history::{Checkpoint, History, Kept, Spilled, Stretch, fingerprint};
+use history::{Checkpoint, History};
 use lanes::{Context, Lanes, Scores, may_read_in_place, with_scores};
 pub(crate) use marks::Marks;
 use marks::{End, Seeds};
@@ -22,14 +24,14 @@ pub(crate) use route::solve;
 
 use crate::course::{Course, UNKNOWN_HEIGHT};
 use crate::crew::Crew;
-use crate::frame::{Area, Pos};
+use crate::frame::Area;
 use crate::grid::Feed;
 use crate::lane::Lane;
-use crate::meter::Meter;
-use crate::plan::{Blocks, Kernel, Sharing};
+
+use crate::plan::{Blocks, Kernel};
 use crate::shelf::Shelf;
 
-use crate::trace::{Trace, Walk};
+use crate::trace::Trace;
 use crate::{Error, Goal, Grid, Number, Result, Solver, Sum};
 
 /// What a sweep is to do.
@@ -112,64 +114,6 @@ impl<'a> Sweep<'a> {
         })
     }
 
-    /// The block that this sweep would take next, if it may go as far as row `end`.
-    pub fn next_block(&self, end: usize) -> Area {
-        let Context { course, blocks, marks, in_place, .. } = &self.context;
-        blocks.next(course, marks, self.row..end, *in_place, self.lanes.count())
-    }
-
-    /// The same, for threads that cut `blocks` before this sweep has come to them.
-    fn blocks_ahead(&self, blocks: Blocks) -> impl Fn(Range<usize>) -> Area + use<'a> {
-        let Context { course, ref marks, in_place, .. } = self.context;
-        let (marks, lanes) = (marks.outline(), self.lanes.count());
-        move |rows| blocks.next(course, &marks, rows, in_place, lanes)
-    }
-
-    /// Takes all of `sweeps`, which are at the same row, on to row `end` or to the end of a stream.
-    pub fn run_all(
-        sweeps: &mut [Self],
-        end: usize,
-        feed: &mut Feed,
-        meter: &mut Meter,
-    ) -> Result<()> {
-        let Self { context: Context { course, marks, blocks, .. }, crew, row, .. } = &sweeps[0];
-        match (Sharing::new(*crew, (course, marks, blocks), feed, *row..end), &*feed) {
-            (Sharing::Split(split), _) => {
-                Self::run_alone(sweeps, split.quiet.start, feed, meter)?;
-                split::run(sweeps, &split, feed, meter)?;
-            }
-            (Sharing::Relay(threads), Feed::Costs(costs)) => {
-                relay::run(sweeps, (end, threads), costs, meter)?;
-            }
-            (Sharing::Overlap(row), _) if row < end => {
-                Self::run_alone(sweeps, row, feed, meter)?;
-                if sweeps[0].row == row && sweeps[0].crew.grant(2) == 2 {
-                    overlap::run(sweeps, end, feed, meter)?;
-                }
-            }
-            _ => {}
-        }
-        Self::run_alone(sweeps, end, feed, meter)
-    }
-
-    fn run_alone(
-        sweeps: &mut [Self],
-        end: usize,
-        feed: &mut Feed,
-        meter: &mut Meter,
-    ) -> Result<()> {
-        while sweeps[0].row < end {
-            let area = sweeps[0].next_block(end);
-            let Some(cells) = feed.window(sweeps[0].context.course, area.clone())? else { break };
-            for sweep in sweeps.iter_mut() {
-                sweep.advance(area.cols.clone(), cells)?;
-            }
-            meter
-                .tick_each(cells.rows * cells.cols, sweeps[0].context.course.rules.states.len())?;
-        }
-        Ok(())
-    }
-
     /// Sweeps `cells`, which are `cols` of the next rows.
     pub fn advance(&mut self, cols: Range<usize>, cells: Grid<'_>) -> Result<()> {
         self.make_ready_for(cells)?;
@@ -221,84 +165,6 @@ impl<'a> Sweep<'a> {
         self.context.is_float = true;
         self.context.in_place = may_read_in_place(course, true);
         Ok(())
-    }
-
-    fn put_stretch_away(&mut self) -> Result<()> {
-        let (history, Some(trace)) = (&mut self.history, &mut self.context.trace) else {
-            return Ok(());
-        };
-        let kept = if self.can_replay {
-            let next =
-                Checkpoint::store(&mut self.lanes, self.context.is_float, &mut history.shelf)?;
-            Kept::Checkpoint {
-                above: std::mem::replace(&mut history.above, next),
-                below: fingerprint(&self.lanes, self.context.course),
-            }
-        } else {
-            let pages = trace.pages().map(|page| Spilled::store(page, &mut history.shelf));
-            Kept::Spilled(pages.collect::<Result<_>>()?)
-        };
-        history.stretches.push(Stretch { rows: history.top..self.row, kept });
-        history.top = self.row;
-        trace.clear();
-        Ok(())
-    }
-
-    /// Brings back the choices of a stretch.
-    fn recall(
-        &mut self,
-        Stretch { rows, kept }: Stretch,
-        feed: &mut Feed,
-        meter: &mut Meter,
-    ) -> Result<()> {
-        let (course, shelf) = (self.context.course, &mut self.history.shelf);
-        let trace = self.context.trace.get_or_insert_default();
-        trace.clear();
-        let (above, below) = match kept {
-            Kept::Spilled(pages) => {
-                return pages.into_iter().try_for_each(|page| page.load(trace.turn_page(), shelf));
-            }
-            Kept::Checkpoint { above, below } => (above, below),
-        };
-        self.context.blocks.trace_room = usize::MAX;
-        (self.lanes, self.context.is_float) = (above.load(course, shelf)?, above.is_float);
-        self.row = rows.start;
-        meter.expect(course.open_cells(rows.end));
-        Self::run_all(std::slice::from_mut(self), rows.end, feed, meter)?;
-        if self.row != rows.end || fingerprint(&self.lanes, course) != below {
-            return Err(input_changed());
-        }
-        Ok(())
-    }
-
-    /// The best path into `cell` and `state`, from that cell back to its start, and the state there.
-    fn walk_back(
-        &mut self,
-        cell: Pos,
-        mut state: usize,
-        feed: &mut Feed,
-        meter: &mut Meter,
-    ) -> Result<(Vec<Pos>, usize)> {
-        let course = self.context.course;
-        let mut path = Vec::with_capacity(
-            cell.0 + 1 - self.context.marks.start.rows.start
-                + if course.goes_sideways() { course.cols } else { 0 },
-        );
-        path.push(cell);
-        loop {
-            let Context { trace, marks, .. } = &mut self.context;
-            let trace = trace.as_mut().expect("only a sweep with a path is walked back");
-            let mut walk = Walk { course, path, state, marks };
-            let has_begun = walk.through(trace).is_break();
-            (path, state) = (walk.path, walk.state);
-            if has_begun {
-                return Ok((path, state));
-            }
-            let row = path[path.len() - 1].0;
-            let stretch = std::iter::from_fn(|| self.history.stretches.pop())
-                .find(|stretch| stretch.rows.contains(&row));
-            self.recall(stretch.expect("a path starts within its sweep"), feed, meter)?;
-        }
     }
 
     /// The scores into a cell of the last row swept, for each state.

@@ -9,8 +9,8 @@ use crate::{
 };
 
 /// Sizes either side of a vector, a strip, a tile and a block.
-pub const SIZES: [usize; 20] =
-    [1, 2, 3, 4, 7, 8, 9, 15, 16, 17, 18, 23, 24, 31, 32, 33, 47, 49, 65, 131];
+pub const SIZES: [usize; 22] =
+    [1, 2, 3, 4, 5, 6, 7, 8, 9, 15, 16, 17, 18, 23, 24, 31, 32, 33, 47, 49, 65, 131];
 
 pub fn pick<T: Clone>(rng: &mut Rng, items: &[T]) -> T {
     items[rng.usize(..items.len())].clone()

@@ -3,7 +3,7 @@
 use super::cases::{Case, SIZES, any_rules, founding_rules, pick, rules_that};
 use super::for_seeds;
 use crate::simd::Backend;
-use crate::{Engine, Goal, Solver};
+use crate::{Engine, Goal, Limit, Number, Rules, Solver};
 
 fn assert_kernels_agree_with_table(case: &Case) {
     let expected = case.by(Engine::Table);
@@ -41,6 +41,16 @@ fn every_kernel_agrees_with_the_table_under_any_rules() {
         let shape = (pick(rng, &SIZES), pick(rng, &SIZES));
         let rules = rules_that(rng, shape, |rules| !rules.can_loop());
         assert_kernels_agree_with_table(&Case::new(rng, rules, shape));
+    });
+}
+
+#[test]
+fn squared_shifts_agree_with_the_table_at_every_level_of_division() {
+    for_seeds(12, |rng| {
+        let penalty = pick(rng, &[Number::Int(1), 3.into(), 0.25.into(), 0.001.into()]);
+        let rules = Rules::builder().reach(Limit::Any).shift_penalty(penalty).shift_power(2);
+        let shape = (3, pick(rng, &[80, 81, 289, 730]));
+        assert_kernels_agree_with_table(&Case::new(rng, rules.build().unwrap(), shape));
     });
 }
 

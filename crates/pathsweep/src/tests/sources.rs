@@ -64,7 +64,7 @@ impl RowSource for Mock<'_> {
 #[test]
 fn any_source_gives_the_answer_that_a_view_does() {
     for_seeds(700, |rng| {
-        let shape = (pick(rng, &SIZES[..18]), pick(rng, &SIZES[..18]));
+        let shape = (pick(rng, &SIZES[..20]), pick(rng, &SIZES[..20]));
         let rules = rules_that(rng, shape, |rules| !rules.can_loop());
         let case = Case::new(rng, rules, shape);
         let found = case.solver().solve(&mut Mock::new(rng, case.grid()));

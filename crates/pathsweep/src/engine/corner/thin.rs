@@ -55,7 +55,7 @@ fn settle<T: Float, const WIDTH: usize>(pass: Pass<T>) -> Probe<T> {
             (diagonal, left) = (*score, best + cell * sign);
             (*score, squares) = (left, squares + cell * cell);
         }
-        probe.0[0] = probe.0[0] + squares;
+        probe.0[0] += squares;
         if let Some(choices) = choices.next() {
             *choices = [
                 if planeless == 0 { planes[1] } else { planes[0] },
