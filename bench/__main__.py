@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from . import memory, peers, report, shapes
+from . import memory, peers, report, shapes, threads
 from .measure import Table
 
 
@@ -22,6 +22,7 @@ def main(folder: Path) -> None:
         "layouts": shapes.layouts,
         "pairwise": shapes.lazy_costs,
         "others": lambda: shapes.odds_and_ends(folder),
+        "threads": lambda: threads.gains(folder),
         "budgets": lambda: memory.small_budgets(folder),
         "files": lambda: memory.large_files(folder),
         "kernels": shapes.kernels,

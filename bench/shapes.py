@@ -1,9 +1,8 @@
-"""Looking for cliffs: other shapes, layouts, types and sizes, small inputs, and threads."""
+"""Looking for cliffs: other shapes, layouts, types and sizes, and small inputs."""
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -12,15 +11,15 @@ import pathsweep as ps
 from .measure import COMMAND, ROOT, SQUARE, Array, Table, figure, race, random_grid, require, run
 
 
-def time_checked(grid: Array, preset: str, **rules: Any) -> float:
-    """The time of a solve whose path is shown to earn the score of a solve in the other order."""
-    solve = partial(ps.solve, grid, preset, threads=1, **rules)
+def time_checked(grid: Array, preset: str) -> list[float]:
+    """The times with and without the path, which must earn the score found in the other order."""
+    solve = partial(ps.solve, grid, preset, threads=1)
     best = solve()
     rows, cols = np.asarray(best.path).T
     other = np.array(grid, order="C" if np.isfortran(grid) else "F")
-    require(ps.solve(other, preset, path=False, **rules).score == best.score, preset)
+    require(ps.solve(other, preset, path=False).score == best.score, preset)
     require(np.cumsum(grid[rows, cols], dtype=np.float64)[-1] == best.score, f"{preset}'s path")
-    return race(solve, seconds=0.5)[0]
+    return race(solve, partial(solve, path=False), seconds=1)
 
 
 def layouts() -> Table:
@@ -37,16 +36,18 @@ def layouts() -> Table:
         "`uint8`": lambda: random_grid(SQUARE, np.uint8),
         "`uint16`": lambda: random_grid(SQUARE, np.uint16),
     }
-    table = [["Grid, `float64` unless stated", "`descent`, ns a cell", "`corner`"]]
+    table = [
+        ["Grid, `float64` unless stated", "`descent`, ns a cell", "no path", "`corner`", "no path"]
+    ]
     for name, make in grids.items():
         grid = make()
-        times = [time_checked(grid, preset) for preset in ("descent", "corner")]
+        times = [time for preset in ("descent", "corner") for time in time_checked(grid, preset)]
         table.append([name, *(figure(seconds * 1e9 / grid.size) for seconds in times)])
     return table
 
 
 def lazy_costs() -> Table:
-    table = [["`dtw` on `pairwise`", "One thread, ns an open cell", "All cores", "Gain"]]
+    table = [["`dtw` on `pairwise`", "ns an open cell", "ns a sample"]]
     for samples, features, band in [
         (4096, 1, None),
         (4096, 12, None),
@@ -55,16 +56,15 @@ def lazy_costs() -> Table:
         (100_000, 1, 1000),
     ]:
         x, y = random_grid((2, samples, features))
-        costs = ps.pairwise(x, y)
-        one, many = (partial(ps.solve, costs, "dtw", band=band, threads=n) for n in (1, None))
-        rows, cols = np.asarray(one().path).T
-        earned = np.linalg.norm(x[rows] - y[cols], axis=1).sum()
-        require(one().score == many().score and np.isclose(earned, one().score), "pairwise")
-        cells = samples * (samples if band is None else 2 * band + 1)
-        alone, together = race(one, many)
+        solve = partial(ps.solve, ps.pairwise(x, y), "dtw", band=band, threads=1)
+        best = solve()
+        rows, cols = np.asarray(best.path).T
+        require(np.isclose(np.linalg.norm(x[rows] - y[cols], axis=1).sum(), best.score), "pairwise")
+        each = race(solve)[0] * 1e9 / samples
         name = f"{samples:,} samples of {features}" + (f", band {band}" if band else "")
-        figures = [figure(seconds * 1e9 / cells) for seconds in (alone, together)]
-        table.append([name, *figures, f"{alone / together:.2f}"])
+        table.append(
+            [name, figure(each / (samples if band is None else 2 * band + 1)), figure(each)]
+        )
     return table
 
 
@@ -97,7 +97,7 @@ def odds_and_ends(folder: Path) -> Table:
 
     grid, text = random_grid((2000, 2000)).round(4), folder / "decimals.csv"
     np.savetxt(text, grid, fmt="%.4f", delimiter=",")
-    solve = partial(run, COMMAND, "solve", text, "--path")
+    solve = partial(run, COMMAND, "solve", text, "--path", "--threads", 1)
     require(float(solve().split()[0]) == ps.solve(grid).score, "decimals")
     times = race(solve, partial(np.loadtxt, text, delimiter=","))
     add(
@@ -108,10 +108,6 @@ def odds_and_ends(folder: Path) -> Table:
         times,
     )
 
-    stack = random_grid((64, 512, 512), np.float32)
-    many, one = (partial(ps.solve_batch, stack, "dtw", threads=n) for n in (None, 1))
-    require([best.score for best in many()] == [best.score for best in one()], "the batch")
-    add("`solve_batch`, 64 x 512 x 512, all cores", "one thread", "ms", 1e3, race(many, one))
     return table
 
 

@@ -1,0 +1,48 @@
+"""What more cores gain, for each way in which threads share the work."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import pathsweep as ps
+
+from .measure import COMMAND, SQUARE, Table, figure, race, random_grid, require, run
+
+
+def gains(folder: Path) -> Table:
+    table = [["Work", "How", "One thread, ms", "All cores", "Gain"]]
+
+    def add(work: str, how: str, solve: Callable[..., object]) -> None:
+        one, many = partial(solve, threads=1), partial(solve, threads=None)
+        require(one() == many(), work)
+        alone, together = race(one, many, seconds=3)
+        times = [figure(seconds * 1e3) for seconds in (alone, together)]
+        table.append([work, how, *times, f"{alone / together:.2f}"])
+
+    stack = random_grid((64, 512, 512))
+    add("`solve_batch`, `dtw`, 64 x 512 x 512", "by items", partial(ps.solve_batch, stack, "dtw"))
+
+    grid, integers = random_grid(SQUARE), random_grid(SQUARE, np.int32)
+    add("`zigzag`, `int32`", "by columns", partial(ps.solve, integers, "zigzag"))
+    add("`descent`, `max_run=4`", "by columns", partial(ps.solve, grid, max_run=4))
+    runs: Any = ["any", 2, 2]
+    add("`dtw`, sideways runs of 2", "by columns", partial(ps.solve, grid, "dtw", max_run=runs))
+
+    for features, name in [(1, "1 feature"), (12, "12 features")]:
+        costs = ps.pairwise(*random_grid((2, SQUARE[0], features)))
+        add(f"`dtw` on `pairwise`, {name}", "in relay", partial(ps.solve, costs, "dtw"))
+
+    def command(file: Path, *rules: str, threads: int | None) -> str:
+        return run(COMMAND, "solve", file, *rules, "--path", "--threads", threads or 0)
+
+    text, packed, array = (folder / f"grid.{kind}" for kind in ("txt", "txt.gz", "npy"))
+    for file in (text, packed):
+        np.savetxt(file, integers, fmt="%d")
+    np.save(array, grid)
+    for file, name in [(text, "text"), (packed, "gzipped text"), (array, "`.npy`")]:
+        add(f"`solve --preset dtw`, {name}", "overlap", partial(command, file, "--preset", "dtw"))
+    add("`solve --preset switch`, text", "overlap", partial(command, text, "--preset", "switch"))
+    return table
