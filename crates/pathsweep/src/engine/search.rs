@@ -106,7 +106,6 @@ impl<'a, T: Lane> Search<'a, T> {
             }
             // First, with no branch to foresee, the exits that could improve on a score.
             let (exits, mut count) = (&self.exits[node.state], 0);
-
             for (number, exit) in exits.iter().enumerate() {
                 let Some(cell) = course.after(node.cell, exit.step) else { continue };
                 let index = board.index(Node { cell, stage, state: exit.to });
