@@ -12,7 +12,8 @@ const STACK: usize = 8 << 20;
 pub(crate) struct Crew {
     /// The most, or 0 for one to a core.
     pub most: usize,
-    /// The work that pays for starting one, in ways into cells. Only tests change it.
+    /// The work that pays for starting one, in steps: a way into a cell, a feature compared, or a
+    /// cell read. Only tests change it.
     pub grain: usize,
 }
 

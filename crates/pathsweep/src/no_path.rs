@@ -14,7 +14,9 @@ const MOST_CELLS_TO_TRY: u128 = 200_000_000;
 /// The error for a solve that found no path.
 pub(crate) fn diagnose(job: &mut Job, course: &Course, failure: Outcome<Number>) -> Error {
     // A turned sweep can name only the first column that is not reached. Rows are what the rules speak of.
-    if let (Feed::View(_), Some(plan)) = (&job.feed, job.plan.unturned(course.rules)) {
+    if let (Feed::View(_) | Feed::Costs(_), Some(plan)) =
+        (&job.feed, job.plan.unturned(course.rules))
+    {
         let solver = &job.solver.path(false);
         match (Job { solver, plan, feed: job.feed, meter: job.meter }).solve() {
             Err(error) if error.kind() != ErrorKind::Memory => return error,

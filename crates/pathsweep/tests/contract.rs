@@ -41,6 +41,20 @@ fn assert_fails<T: std::fmt::Debug>(result: Result<T>, kind: ErrorKind, words: &
 }
 
 #[test]
+fn a_path_that_crosses_the_grid_again_and_again_is_summed_exactly() {
+    let winding = preset(Preset::Corner).moves([Move::DOWN_LEFT, Move::RIGHT]).goal(Goal::Max);
+    assert_eq!(score(winding, &[[1_500_001; 4]; 6]).unwrap(), Number::Int(14 * 1_500_001));
+}
+
+#[test]
+fn a_search_keeps_its_order_among_the_largest_floats() {
+    let unit = 2_f64.powi(1017);
+    let cells = [[60.0, 11.0, 0.0], [1.0, 19.0, 1.0], [9.0, 5.0, 18.0]]
+        .map(|row| row.map(|cell| cell * unit));
+    assert_eq!(score(preset(Preset::Maze), &cells).unwrap(), Number::Float(90.0 * unit));
+}
+
+#[test]
 fn integers_are_exact_either_side_of_every_lane_limit() {
     for limit in [1_i64 << 24, 1 << 31, 1 << 53, 1 << 62] {
         for cell in limit / 40 - 2..limit / 40 + 3 {

@@ -7,8 +7,8 @@
 //! for the cells between two lanes: do the same, with the candidates between those lanes' winners
 //! ```
 //!
-//! Each level tries each column about once, and four levels serve 6,560 cells. That is several
-//! times quicker than an [`Envelope`](super::envelope::Envelope), whose branches cannot be foreseen.
+//! Each level tries each column about once, and four levels of eight lanes serve 6,560 cells. That
+//! is quicker than an [`Envelope`](super::envelope::Envelope), whose branches cannot be foreseen.
 
 use std::ops::{Range, RangeInclusive};
 

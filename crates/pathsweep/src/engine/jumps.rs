@@ -30,7 +30,9 @@ pub(crate) fn sweep<T: Lane>(pass: Pass<T>, divide: Option<Divide<T>>) -> Result
     let (wrap, width) = (course.rules.wrap, course.cols);
     let sees_all = reach.columns.or_max() >= if wrap { width / 2 } else { width - 1 };
     let is_running = sees_all && !(has_tolls && (reach.power == 2 || wrap));
-    let divide = divide.filter(|_| sees_all && !(is_running || wrap || reach.must_shift));
+    // Its rounding depends on the columns that it is given, which in a corridor vary with the blocks.
+    let divide = divide
+        .filter(|_| sees_all && !(is_running || wrap || reach.must_shift || course.has_corridor()));
     let mut envelope = Envelope::new(course);
     let choice_bytes = if choices.is_empty() { 0 } else { column_bytes(course) };
     let mut nominees = [vec![NOBODY; cols.len()], vec![NOBODY; cols.len()]];

@@ -1,7 +1,7 @@
 //! A priority queue for scores that never fall, and rise by a bounded step.
 //!
 //! Scores go into a ring of buckets, and only the nearest bucket is kept in order, as a heap.
-//! Small integers get a bucket each, so they need no ordering at all. At worst, when one huge step
+//! Small integers get a bucket each, so their heap has nothing to move. At worst, when one huge step
 //! makes the buckets wide, this is a plain binary heap.
 
 use std::cmp::Ordering;
@@ -74,9 +74,9 @@ impl<T: Lane> Queue<T> {
 
     #[inline(always)]
     pub fn push(&mut self, entry: Entry<T>) {
-        // No score is below the lowest, and a signed conversion is the quicker.
-        let number =
-            ((entry.score.to_f64() - self.lowest) * self.buckets_per_unit) as isize as usize;
+        let rise = (entry.score.to_f64() - self.lowest).min(f64::MAX);
+        // The rise is never negative, and a signed conversion is the quicker.
+        let number = (rise * self.buckets_per_unit) as isize as usize;
         if number <= self.current {
             self.nearest.push(entry);
         } else {

@@ -77,48 +77,82 @@ impl<T: Float, const GROUPS: usize> Tile<T, GROUPS> {
         steps: Range<usize>,
         filler: T,
     ) {
-        let (cells, width) = (block.cells, block.area.cols.len());
         vectorize!(backend, simd => for (index, group) in groups.iter().enumerate().take(GROUPS) {
-                    for (step, part) in steps.clone().step_by(T::LANES).zip(self.0.chunks_exact_mut(T::LANES)) {
-                        let first = step.wrapping_add_signed(group.first);
-                        match cells.get(first..).and_then(|cells| cells.get(..group.span + T::LANES)) {
-                            Some(cells) => turn(
-                                simd,
-                                #[inline(always)] |lane| {
-                                    let line = &cells[group.offsets[lane]..][..T::LANES];
-                                    Ahead::at(&line[0]).after(LEAD * T::LANES).fetch(8);
-                                    line
-                                },
-                                #[inline(always)] |offset, lane, cells| part[offset][index].as_mut()[lane..][..cells.len()].copy_from_slice(cells),
-                            ),
-                            None => read_singly(cells, group, step, (part, index)),
-                        }
-        if step < group.inside.start || step + T::LANES > group.inside.end {
-                            // For each lane, the offsets from `step` of its row's first cell and of its end.
-                            let lags = load(simd, group.lags.as_ref());
-                            let (first, end) = (lags - whole::<T>(step as isize), lags + whole::<T>(width as isize - step as isize));
-                            for (offset, vectors) in (0_u8..).zip(part) {
-                                let is_cell = first.simd_le(T::from(offset)) & end.simd_gt(T::from(offset));
-                                vectors[index] = is_cell.select(load(simd, vectors[index].as_ref()), splat(simd, filler)).to_array();
-                            }
-                        }
-                    }
-                });
+            for (step, part) in steps.clone().step_by(T::LANES).zip(self.0.chunks_exact_mut(T::LANES)) {
+                group.read(simd, block.cells, step, (part, index));
+                if step < group.inside.start || step + T::LANES > group.inside.end {
+                    group.fill_edges(simd, (block.area.cols.len(), filler), step, (part, index));
+                }
+            }
+        });
     }
 }
 
-/// Fills place `index` of `part`, where a vector's load would pass an end of `cells`.
-#[cold]
-fn read_singly<T: Float, const GROUPS: usize>(
-    cells: &[T],
-    group: &Group<T>,
-    step: usize,
-    (part, index): (&mut [[T::Lanes; GROUPS]], usize),
-) {
-    for (lane, offset) in group.offsets[..T::LANES].iter().enumerate() {
-        let row = lanes_or_zero(cells, group.first + (offset + step) as isize);
-        for (vectors, &cell) in part.iter_mut().zip(row.as_ref()) {
-            vectors[index].as_mut()[lane] = cell;
+/// A step of a [`Tile`] for each lane, and one group's place in them.
+type Part<'a, T, const GROUPS: usize> = (&'a mut [[<T as Float>::Lanes; GROUPS]], usize);
+
+impl<T: Float> Group<T> {
+    /// Reads from `step` on. Lanes that are off the block get whatever lies there.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read<S: Simd, const GROUPS: usize>(
+        &self,
+        simd: S,
+        cells: &[T],
+        step: usize,
+        (part, index): Part<T, GROUPS>,
+    ) {
+        let from_first = cells.get(step.wrapping_add_signed(self.first)..);
+        let Some(cells) = from_first.and_then(|cells| cells.get(..self.span + T::LANES)) else {
+            return self.read_singly(cells, step, (part, index));
+        };
+        turn(
+            simd,
+            #[inline(always)]
+            |lane| {
+                let line = &cells[self.offsets[lane]..][..T::LANES];
+                Ahead::at(&line[0]).after(LEAD * T::LANES).fetch(8);
+                line
+            },
+            #[inline(always)]
+            |offset, lane, cells| {
+                part[offset][index].as_mut()[lane..][..cells.len()].copy_from_slice(cells)
+            },
+        );
+    }
+
+    /// The same, where a vector's load would pass an end of `cells`.
+    #[cold]
+    fn read_singly<const GROUPS: usize>(
+        &self,
+        cells: &[T],
+        step: usize,
+        (part, index): Part<T, GROUPS>,
+    ) {
+        for (lane, offset) in self.offsets[..T::LANES].iter().enumerate() {
+            let row = lanes_or_zero(cells, self.first + (offset + step) as isize);
+            for (vectors, &cell) in part.iter_mut().zip(row.as_ref()) {
+                vectors[index].as_mut()[lane] = cell;
+            }
+        }
+    }
+
+    /// Puts `filler` in the lanes that are off a block of this `width`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn fill_edges<S: Simd, const GROUPS: usize>(
+        &self,
+        simd: S,
+        (width, filler): (usize, T),
+        step: usize,
+        (part, index): Part<T, GROUPS>,
+    ) {
+        // For each lane, the offsets from `step` of its row's first cell and of its end.
+        let lags = load(simd, self.lags.as_ref());
+        let first = lags - whole::<T>(step as isize);
+        let end = lags + whole::<T>(width as isize - step as isize);
+        for (offset, vectors) in (0_u8..).zip(part) {
+            let is_cell = first.simd_le(T::from(offset)) & end.simd_gt(T::from(offset));
+            let cells = load(simd, vectors[index].as_ref());
+            vectors[index] = is_cell.select(cells, splat(simd, filler)).to_array();
         }
     }
 }

@@ -207,7 +207,7 @@ impl Blocks {
         }
     }
 
-    /// A little more than the choices for so many rows and columns will take.
+    /// Enough for the choices of a whole sweep of so many rows and columns.
     pub fn choice_bytes(&self, course: &Course, (rows, cols): Pos) -> usize {
         const ROWS: usize = wavefront::MOST_ROWS;
         let strip = self.kernel.layout(course, true).size(course, (ROWS, cols + ROWS), MOST_LANES);

@@ -92,7 +92,7 @@ impl Split {
         let (spread, cols) = (spread(course)?, course.cols);
         let with_parts = |parts: usize| {
             let width = (cols / parts).max(1);
-            let work = width * ways;
+            let work = width * ways.max(1);
             let least_height = crew.grain.div_ceil(work).max(1);
             // What the cones share is then at most an eighth of a part's work.
             let height = (width / 4 / (spread.0 + spread.1).max(1))

@@ -79,7 +79,11 @@ impl Context<'_> {
         let (course, (rows, cols)) = (self.course, (end as f64, self.course.cols as f64));
         let cells = match self.blocks.kernel {
             Kernel::Rows => rows,
-            Kernel::Corner | Kernel::Wavefront => rows + cols,
+            // What a path loses by going down and left, it may make up along the row.
+            Kernel::Corner | Kernel::Wavefront => {
+                let leftmost = course.moves.iter().map(|step| -step.dc).fold(0, isize::max);
+                rows * (1 + leftmost) as f64 + cols
+            }
             Kernel::Scan => rows * cols,
             // It also compares differences of scores.
             Kernel::Jumps => 4.0 * rows,

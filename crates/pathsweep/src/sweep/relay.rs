@@ -15,7 +15,7 @@ use crate::meter::Meter;
 /// In place of the row whose turn it is: a thread has failed, and the rest must stop.
 const STOPPED: usize = usize::MAX;
 
-/// Stops the other threads when it is dropped, by an error or a panic, and not put down.
+/// Stops the other threads if an error or a panic drops it. A thread that ends well forgets it.
 struct Baton<'a>(&'a AtomicUsize);
 
 impl Drop for Baton<'_> {

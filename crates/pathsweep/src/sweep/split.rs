@@ -84,10 +84,9 @@ fn one_part<'a, T: Swept>(
     let (course, end) = (whole.course, top + cells.rows);
     let widest = split.cone(number, cells.rows);
     let blocks = whole.blocks.shared_by(2 * split.parts);
-    let trace = whole
-        .trace
-        .as_ref()
-        .map(|_| Trace::with_room(blocks.choice_bytes(course, (cells.rows, widest.len()))));
+    let (layout, shape) = (blocks.kernel.layout(course, false), (cells.rows, widest.len()));
+    let trace =
+        whole.trace.as_ref().map(|_| Trace::with_room(layout.size(course, shape, T::LANES)));
     let mut context =
         Context { blocks, marks: whole.marks.outline(), trace, is_part: true, ..*whole };
     let mut scores = Scores::new(course);

@@ -1,6 +1,6 @@
 //! Exhaustive checks the table, and the table checks every kernel on every back end.
 
-use super::cases::{Case, SIZES, any_rules, founding_rules, pick, rules_that};
+use super::cases::{Case, SIZES, Values, any_rules, founding_rules, pick, rules_that};
 use super::for_seeds;
 use crate::simd::Backend;
 use crate::{Engine, Goal, Limit, Number, Rules, Solver};
@@ -41,6 +41,20 @@ fn every_kernel_agrees_with_the_table_under_any_rules() {
         let shape = (pick(rng, &SIZES), pick(rng, &SIZES));
         let rules = rules_that(rng, shape, |rules| !rules.can_loop());
         assert_kernels_agree_with_table(&Case::new(rng, rules, shape));
+    });
+}
+
+#[test]
+fn integers_stay_exact_when_a_path_only_just_outgrows_its_lanes() {
+    for_seeds(400, |rng| {
+        let shape = (rng.usize(4..=12), rng.usize(4..=12));
+        let rules = rules_that(rng, shape, |rules| !rules.can_loop());
+        // A path that goes straight down and across stays within the limit, and a winding one does not.
+        let size = pick(rng, &[1 << 24, 1 << 53]) / (shape.0 + shape.1 + 2) as i64;
+        let sign = if rules.goal() == Goal::Max { 1 } else { -1 };
+        let cells = (0..shape.0 * shape.1).map(|_| sign * (size - rng.i64(0..4))).collect();
+        let case = Case { rules, sum: None, shape, values: Values::Int(cells), walls: None };
+        assert_kernels_agree_with_table(&case);
     });
 }
 

@@ -8,7 +8,9 @@ use super::cases::{Case, Values, founding_rules, pick, rules_that};
 use super::for_seeds;
 use super::sources::Mock;
 use crate::crew::Crew;
-use crate::{ErrorKind, Grid, Limit, Metric, Pairwise, Preset, Rules, Solver};
+use crate::{
+    ErrorKind, Grid, Limit, Metric, Number, Pairwise, Preset, Result, RowSource, Rules, Solver, Sum,
+};
 
 /// A solver that starts threads however little there is to do.
 fn eager<'a>(rng: &mut Rng, solver: Solver<'a>) -> Solver<'a> {
@@ -49,7 +51,7 @@ fn threads_give_the_same_path_or_the_same_error_from_a_view_and_a_source() {
 }
 
 #[test]
-fn parts_of_many_blocks_give_the_same_path_within_any_budget() {
+fn tall_stretches_give_the_same_path() {
     for_seeds(4, |rng| {
         let rules = pick(rng, &[Preset::Zigzag.into(), limited_warping()]);
         let case = Case::new(rng, rules, (420, 600));
@@ -59,6 +61,69 @@ fn parts_of_many_blocks_give_the_same_path_within_any_budget() {
         let source = &mut Mock { by_columns: false, most_rows: 99, ..Mock::new(rng, case.grid()) };
         case.assert_agrees(&shared.memory(800_000).solve(source), &expected, true);
     });
+}
+
+#[test]
+fn threads_give_the_same_path_when_stretches_are_replayed_or_spilled() {
+    let rng = &mut Rng::with_seed(0);
+    let banded = Rules::builder().reach(Limit::Any).shift_penalty(0.001).shift_power(2).band(30);
+    for (rules, shape) in
+        [(Preset::Zigzag.into(), (3000, 64)), (banded.build().unwrap(), (500, 500))]
+    {
+        // Sums this large round, so any change in their order would show.
+        let cells =
+            (0..shape.0 * shape.1).map(|_| 1000.0 + 0.1 * f32::from(rng.u8(..10))).collect();
+        let case =
+            Case { rules, sum: Some(Sum::F32), shape, values: Values::Single(cells), walls: None };
+        let expected = case.solver().threads(1).solve(case.grid()).unwrap();
+        let shared = Solver { crew: Crew { most: 2, grain: 0 }, ..case.solver().memory(160_000) };
+        for can_replay in [true, false] {
+            let whole = Mock {
+                knows_shape: true,
+                by_columns: false,
+                most_rows: 99,
+                ..Mock::new(rng, case.grid())
+            };
+            let source = &mut Mock { can_replay, ..whole };
+            assert_eq!(shared.solve(&mut *source).unwrap().answers(), expected.answers());
+            assert_eq!(source.seeks > 0, can_replay);
+        }
+    }
+}
+
+#[test]
+fn large_cells_that_only_the_parts_saw_still_widen_the_lanes() {
+    let cell = |row: usize| if (8..300).contains(&row) { 50_001 } else { 1001 };
+    let (cells, rules): (Vec<_>, _) =
+        ((0..3300).map(|row| [cell(row); 64]).collect(), Preset::Zigzag.into());
+    let found = eager(&mut Rng::with_seed(0), Solver::new(&rules)).solve(Grid::from_rows(&cells));
+    assert_eq!(found.unwrap().best().score(), Number::Int((0..3300).map(cell).sum()));
+}
+
+#[test]
+fn threads_name_the_row_that_no_path_reaches() {
+    for_seeds(10, |rng| {
+        let (mut cells, wall, rules) =
+            (vec![[1.0; 250]; 200], rng.usize(3..199), limited_warping());
+        cells[wall].fill(f64::INFINITY);
+        let error = eager(rng, Solver::new(&rules)).solve(Grid::from_rows(&cells)).unwrap_err();
+        assert!(error.to_string().contains(&format!("row {wall} cannot")), "{error}");
+    });
+}
+
+#[test]
+fn a_bad_cell_is_named_before_a_fault_that_the_reader_met_further_on() {
+    let (rows, rules) = ([vec![1.0; 9], vec![f64::NAN; 9], vec![1.0; 8]], Rules::default());
+    let outcome = eager(&mut Rng::with_seed(0), Solver::new(&rules)).solve(&mut OneByOne(&rows));
+    assert_eq!(outcome.unwrap_err().cell(), Some((1, 0)));
+}
+
+struct OneByOne<'a>(&'a [Vec<f64>]);
+
+impl RowSource for OneByOne<'_> {
+    fn read(&mut self, _: usize) -> Result<Option<Grid<'_>>> {
+        self.0.split_off_first().map(|row| Grid::new(row, (1, row.len()))).transpose()
+    }
 }
 
 #[test]

@@ -44,7 +44,7 @@ pub(crate) struct Trace {
 }
 
 impl Trace {
-    /// Room that is never touched costs nothing, and saves copying as the trace grows.
+    /// Room for so many `bytes` saves copying as the trace grows.
     pub fn with_room(bytes: usize) -> Self {
         let mut trace = Self::default();
         let _ = trace.open.bytes.try_reserve_exact(bytes);
@@ -79,10 +79,11 @@ impl Trace {
         }
     }
 
-    /// Adds the blocks of `later`, with no copy.
+    /// Adds the blocks of `later`, which has one page, with no copy.
     pub fn append(&mut self, later: Self) {
+        debug_assert!(later.closed.is_empty());
         self.open.bytes.shrink_to_fit();
-        later.closed.into_iter().chain([later.open]).for_each(|page| *self.turn_page() = page);
+        *self.turn_page() = later.open;
     }
 
     /// Closes the open page, if anything is on it, and gives an empty one.
