@@ -35,7 +35,7 @@ def compare(
     ours: Callable[[], object],
     theirs: Callable[[], object],
 ) -> Result:
-    our_time, their_time = race(ours, theirs)
+    our_time, their_time = race(ours, theirs, seconds=5)
     return Result(work, peer, our_time * 1e9 / cells, their_time * 1e9 / cells, target)
 
 

@@ -26,14 +26,13 @@ def gains(folder: Path) -> Table:
     add("`solve_batch`, `dtw`, 64 x 512 x 512", "by items", partial(ps.solve_batch, stack, "dtw"))
 
     grid, integers = random_grid(SQUARE), random_grid(SQUARE, np.int32)
-    add("`zigzag`, `int32`", "by columns", partial(ps.solve, integers, "zigzag"))
     add("`descent`, `max_run=4`", "by columns", partial(ps.solve, grid, max_run=4))
     runs: Any = ["any", 2, 2]
     add("`dtw`, sideways runs of 2", "by columns", partial(ps.solve, grid, "dtw", max_run=runs))
 
-    for features, name in [(1, "1 feature"), (12, "12 features")]:
+    for features in (4, 12):
         costs = ps.pairwise(*random_grid((2, SQUARE[0], features)))
-        add(f"`dtw` on `pairwise`, {name}", "in relay", partial(ps.solve, costs, "dtw"))
+        add(f"`dtw` on `pairwise`, {features} features", "in relay", partial(ps.solve, costs, "dtw"))
 
     def command(file: Path, *rules: str, threads: int | None) -> str:
         return run(COMMAND, "solve", file, *rules, "--path", "--threads", threads or 0)

@@ -57,7 +57,7 @@ SECTIONS {
     *(.text.*pathsweep_io*tokens* .text.*pathsweep_io*window* .text.*pathsweep_io4scan*)
     *(.text.*detect_x86_level* .text.*pathsweep*rules* .text.*9pathsweep6budget* .text.*pathsweep*course*)
     *(.text.*pathsweep*plan* .text.*9pathsweep5meter* .text.*9pathsweep5shelf* .text.*pathsweep*feed*)
-    *(.text.*pathsweep*error* .text.*9pathsweep3job*)
+    *(.text.*9pathsweep5pages* .text.*pathsweep*error* .text.*9pathsweep3job*)
 
     /* The sweep. Only one instance of each part runs, but its name does not say which. */
     *(.text.*9pathsweep5sweep* .text.*pathsweep..sweep*)

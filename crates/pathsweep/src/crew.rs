@@ -23,11 +23,16 @@ impl Crew {
     /// How many of the threads `wanted` there are. The cores are counted only if that matters,
     /// since it takes longer than a small solve.
     pub fn grant(self, wanted: usize) -> usize {
-        match (wanted, self.most) {
-            (..=1, _) => 1,
-            (_, 0) => wanted.min(thread::available_parallelism().map_or(1, usize::from)),
-            (_, most) => wanted.min(most),
+        let allowed = if self.most == 0 { wanted } else { wanted.min(self.most) };
+        if allowed <= 1 || self.is_eager() {
+            return allowed.max(1);
         }
+        allowed.min(thread::available_parallelism().map_or(1, usize::from))
+    }
+
+    /// Whether to start threads even where they cannot pay.
+    pub fn is_eager(self) -> bool {
+        self.grain == 0
     }
 }
 

@@ -37,6 +37,7 @@ mod names;
 mod no_path;
 mod number;
 mod options;
+mod pages;
 mod plan;
 mod rules;
 mod scores;

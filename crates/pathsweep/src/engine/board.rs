@@ -10,7 +10,7 @@ use crate::lane::{Lane, Toll};
 use crate::meter::Meter;
 use crate::rules::Way;
 use crate::simd::Backend;
-use crate::{Goal, Move, Result};
+use crate::{Goal, Move, Result, pages};
 
 /// The rows of a stripe; see [`Board::place`].
 pub(crate) const STRIPE: usize = 8;
@@ -45,7 +45,7 @@ impl<'a, T: Lane> Board<'a, T> {
         meter: &mut Meter,
     ) -> Result<Self> {
         let (rows, cols) = course.shape();
-        let mut cells = vec![T::WALL; rows.next_multiple_of(STRIPE) * cols];
+        let mut cells = pages::filled(T::WALL, rows.next_multiple_of(STRIPE) * cols);
         let mut staged = vec![T::ZERO; rows.min(STRIPE) * cols];
         for (top, stripe) in (0..).step_by(STRIPE).zip(cells.chunks_exact_mut(STRIPE * cols)) {
             let area = Area { rows: top..rows.min(top + STRIPE), cols: 0..cols };

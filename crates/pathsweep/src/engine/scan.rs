@@ -16,7 +16,6 @@ use crate::Result;
 use crate::course::Course;
 use crate::lane::{Lane, Toll};
 use crate::rules::Way;
-
 use crate::trace::{line_bytes, planes};
 
 /// A state to settle.

@@ -12,7 +12,7 @@ use crate::frame::Pos;
 use crate::lane::Lane;
 use crate::meter::Meter;
 use crate::rules::Way;
-use crate::{Error, Goal, Move, Result};
+use crate::{Error, Goal, Move, Result, pages};
 
 /// The bytes that each node needs, with one for its share of the queue.
 pub(crate) const NODE_BYTES: usize = size_of::<f64>() + size_of::<u16>() + 1;
@@ -64,8 +64,8 @@ impl<'a, T: Lane> Search<'a, T> {
         let spread = largest_step(board)?.max(2.0 * largest_start);
         let mut search = Self {
             board,
-            scores: vec![T::WALL; board.node_count()],
-            ways: vec![0; board.node_count()],
+            scores: pages::filled(T::WALL, board.node_count()),
+            ways: pages::filled(0, board.node_count()),
             exits,
             open: vec![Default::default(); course.moves.len()],
             queue: Queue::new(board.node_count(), -largest_start, spread),

@@ -182,7 +182,12 @@ impl Blocks {
         if height > step { height - height % step } else { height }
     }
 
-    pub fn rows_afforded(&self, width: usize) -> usize {
+    /// How many blocks fit at once, if each is to fill the kernel's lanes.
+    pub fn strips_afforded(&self, width: usize) -> usize {
+        self.rows_afforded(width) / self.strip_rows(MOST_LANES)
+    }
+
+    fn rows_afforded(&self, width: usize) -> usize {
         self.room / (width * self.cell_bytes + self.row_bytes)
     }
 

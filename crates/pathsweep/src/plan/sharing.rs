@@ -9,8 +9,8 @@ use crate::crew::Crew;
 use crate::grid::Feed;
 use crate::sweep::Marks;
 
-/// With fewer ways into a cell, a sweep waits for memory, and a second thread gains little.
-const LEAST_WAYS_TO_SPLIT: usize = 6;
+/// With fewer ways into a cell, a stretch is so short that starting its threads eats the gain.
+const LEAST_WAYS_TO_SPLIT: usize = 8;
 /// The most cells for a thread between meetings, since a stream must hold them all at once.
 const MOST_CELLS: usize = 1 << 19;
 /// The most work for a thread between meetings, so that a watcher is soon heard.
@@ -48,14 +48,17 @@ impl Sharing {
             return Self::Split(split);
         }
         match feed {
-            // Short rows would spend longer passing the turn than they save.
-            Feed::Costs(_) if width * (FEATURES_TO_A_SWEEP + features) >= crew.grain >> 9 => {
-                let useful = (2 + features / FEATURES_TO_A_SWEEP).min(blocks.rows_afforded(width));
+            // Cheap costs or short rows would spend longer passing the turn than they save.
+            Feed::Costs(_)
+                if features >= FEATURES_TO_A_SWEEP && width * features >= crew.grain >> 8 =>
+            {
+                let useful =
+                    (1 + features / FEATURES_TO_A_SWEEP).min(blocks.strips_afforded(width));
                 Some(crew.grant(useful))
                     .filter(|&threads| threads > 1)
                     .map_or(Self::Alone, Self::Relay)
             }
-            Feed::Stream(_) if blocks.rows_afforded(width) >= Blocks::OVERLAP_COPIES => {
+            Feed::Stream(_) if blocks.strips_afforded(width) >= Blocks::OVERLAP_COPIES => {
                 Self::Overlap(rows.start + 2 * crew.grain / course.cols)
             }
             _ => Self::Alone,
@@ -84,7 +87,7 @@ impl Split {
         quiet: Range<usize>,
         ways: usize,
     ) -> Option<Self> {
-        let is_costly = ways >= LEAST_WAYS_TO_SPLIT || crew.grain == 0;
+        let is_costly = ways >= LEAST_WAYS_TO_SPLIT || crew.is_eager();
         let is_plain = !course.rules.wrap && !course.has_corridor();
         if !(is_costly && is_plain && matches!(blocks.kernel, Kernel::Rows | Kernel::Wavefront)) {
             return None;

@@ -27,10 +27,8 @@ use crate::crew::Crew;
 use crate::frame::Area;
 use crate::grid::Feed;
 use crate::lane::Lane;
-
 use crate::plan::{Blocks, Kernel};
 use crate::shelf::Shelf;
-
 use crate::trace::Trace;
 use crate::{Error, Goal, Grid, Number, Result, Solver, Sum};
 

@@ -4,11 +4,12 @@
 use super::history::{Checkpoint, Kept, Spilled, Stretch, fingerprint};
 use super::lanes::Context;
 use super::{Sweep, input_changed};
-use crate::Result;
+
 use crate::frame::Pos;
 use crate::grid::Feed;
 use crate::meter::Meter;
 use crate::trace::Walk;
+use crate::{Result, pages};
 
 impl Sweep<'_> {
     pub(super) fn put_stretch_away(&mut self) -> Result<()> {
@@ -68,7 +69,7 @@ impl Sweep<'_> {
         meter: &mut Meter,
     ) -> Result<(Vec<Pos>, usize)> {
         let course = self.context.course;
-        let mut path = Vec::with_capacity(
+        let mut path = pages::with_capacity(
             cell.0 + 1 - self.context.marks.start.rows.start
                 + if course.goes_sideways() { course.cols } else { 0 },
         );

@@ -4,25 +4,13 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
+use std::time::{Duration, Instant};
 
 use super::Sweep;
 use crate::Result;
 use crate::crew::{finish, start};
-use crate::frame::Area;
 use crate::grid::{Costs, Feed};
 use crate::meter::Meter;
-
-/// In place of the row whose turn it is: a thread has failed, and the rest must stop.
-const STOPPED: usize = usize::MAX;
-
-/// Stops the other threads if an error or a panic drops it. A thread that ends well forgets it.
-struct Baton<'a>(&'a AtomicUsize);
-
-impl Drop for Baton<'_> {
-    fn drop(&mut self) {
-        self.0.store(STOPPED, Ordering::Release);
-    }
-}
 
 /// Takes `sweeps` on to row `end`.
 #[inline(never)]
@@ -34,7 +22,7 @@ pub(super) fn run(
 ) -> Result<()> {
     let (course, top) = (sweeps[0].context.course, sweeps[0].row);
     let blocks = sweeps[0].blocks_ahead(sweeps[0].context.blocks.shared_by(threads));
-    let (unclaimed, turn, swept) = (Mutex::new(top), AtomicUsize::new(top), AtomicUsize::new(0));
+    let (unclaimed, turns, swept) = (Mutex::new(top), Turns::new(top), AtomicUsize::new(0));
     let claim = || {
         let mut row = unclaimed.lock().ok().filter(|row| **row < end)?;
         let area = blocks(*row..end);
@@ -43,24 +31,21 @@ pub(super) fn run(
     };
     let sweeps = Mutex::new(sweeps);
 
-    let take_turns = |between_turns: &mut dyn FnMut() -> Result<()>| {
-        let (baton, mut feed) = (Baton(&turn), Feed::Costs(costs.another()));
-        while let Some(area) = claim() {
+    let take_turns = |carry_on: &mut dyn FnMut() -> Result<bool>| {
+        let (baton, mut feed) = (Baton(&turns), Feed::Costs(costs.another()));
+        while carry_on()?
+            && let Some(area) = claim()
+        {
+            let begun = Instant::now();
             let cells = feed.window(course, area.clone())?.expect("only a stream ends early");
-            let Area { rows, cols } = area;
-            // A turn is too short to sleep through.
-            while turn.load(Ordering::Acquire) < rows.start {
-                thread::yield_now();
-            }
-            if turn.load(Ordering::Acquire) == STOPPED {
+            if !turns.wait_for(area.rows.start, begun) {
                 break;
             }
             for sweep in sweeps.lock().expect("a panic stops the relay").iter_mut() {
-                sweep.advance(cols.clone(), cells)?;
+                sweep.advance(area.cols.clone(), cells)?;
             }
             swept.fetch_add(cells.rows * cells.cols, Ordering::Relaxed);
-            turn.fetch_max(rows.end, Ordering::Release);
-            between_turns()?;
+            turns.pass_to(area.rows.end);
         }
         std::mem::forget(baton);
         Ok(())
@@ -68,10 +53,62 @@ pub(super) fn run(
     let mut report =
         || meter.tick_each(swept.swap(0, Ordering::Relaxed), course.rules.states.len());
     thread::scope(|scope| {
-        let others: Vec<_> =
-            (1..threads).filter_map(|_| start(scope, || take_turns(&mut || Ok(())))).collect();
-        take_turns(&mut report)?;
+        let help = || take_turns(&mut || Ok(turns.run_smoothly()));
+        let others: Vec<_> = (1..threads).filter_map(|_| start(scope, help)).collect();
+        take_turns(&mut || report().map(|()| true))?;
         others.into_iter().try_for_each(finish)
     })?;
     report()
+}
+
+struct Turns {
+    /// The row whose turn it is, or [`Self::STOPPED`].
+    row: AtomicUsize,
+    taken: AtomicUsize,
+    /// How many were so late that a thread slept.
+    late: AtomicUsize,
+}
+
+impl Turns {
+    const STOPPED: usize = usize::MAX;
+
+    fn new(row: usize) -> Self {
+        Self { row: row.into(), taken: 0.into(), late: 0.into() }
+    }
+
+    /// Waits for the turn of `row`, whose costs were `begun` then. Gives `false` if the relay stops.
+    fn wait_for(&self, row: usize, begun: Instant) -> bool {
+        // A turn is too short to sleep through. If one takes far longer than the costs did, its
+        // thread has lost its core, and may need this one.
+        let (patience, mut has_slept) = (4 * begun.elapsed() + Duration::from_millis(1), false);
+        while self.row.load(Ordering::Acquire) < row {
+            if begun.elapsed() < patience {
+                std::hint::spin_loop();
+            } else {
+                thread::sleep(Duration::from_micros(20));
+                has_slept = true;
+            }
+        }
+        self.late.fetch_add(has_slept.into(), Ordering::Relaxed);
+        self.row.load(Ordering::Acquire) != Self::STOPPED
+    }
+
+    fn pass_to(&self, row: usize) {
+        self.taken.fetch_add(1, Ordering::Relaxed);
+        self.row.fetch_max(row, Ordering::Release);
+    }
+
+    /// On a busy machine many turns are late, and one thread does better alone.
+    fn run_smoothly(&self) -> bool {
+        self.late.load(Ordering::Relaxed) < 3 + self.taken.load(Ordering::Relaxed) / 64
+    }
+}
+
+/// Stops the other threads if an error or a panic drops it. A thread that ends well forgets it.
+struct Baton<'a>(&'a Turns);
+
+impl Drop for Baton<'_> {
+    fn drop(&mut self) {
+        self.0.row.store(Turns::STOPPED, Ordering::Release);
+    }
 }

@@ -1,6 +1,7 @@
 //! The last few lines of scores.
 
 use crate::lane::Lane;
+use crate::pages;
 
 /// A ring of lines. Each line holds a stretch of scores for every state, `pitch` apart, and they
 /// all begin as walls.
@@ -17,7 +18,7 @@ pub(crate) struct Ring<T> {
 impl<T: Lane> Ring<T> {
     pub fn new(lines: usize, states: usize, width: usize) -> Self {
         let pitch = width.next_multiple_of(T::LANES);
-        let scores = vec![T::WALL; lines * states * pitch + T::LANES];
+        let scores = pages::filled(T::WALL, lines * states * pitch + T::LANES);
         let base = scores.as_ptr().align_offset(T::LANES * size_of::<T>()) % T::LANES;
         Self { scores, base, lines, line_len: states * pitch, newest: 0, pitch }
     }

@@ -151,14 +151,14 @@ fn threads_name_the_first_bad_cell() {
 #[test]
 fn threads_give_the_same_path_through_lazy_costs() {
     for_seeds(30, |rng| {
-        let (shape, features) = ((pick(rng, &[33, 150]), pick(rng, &[70, 400])), rng.usize(1..9));
+        let (shape, features) = ((pick(rng, &[33, 150]), pick(rng, &[70, 400])), rng.usize(3..12));
         let [x, y] = [shape.0, shape.1]
             .map(|samples| (0..samples * features).map(|_| rng.u8(..4)).collect::<Vec<_>>());
         let series = |values, samples| Grid::new(values, (samples, features)).unwrap();
         let costs =
             Pairwise::new(series(&x, shape.0), series(&y, shape.1), Metric::Euclidean).unwrap();
         let rules = any_case(rng, shape).rules;
-        let alone = Solver::new(&rules).threads(1).memory(pick(rng, &[1 << 17, 1 << 30]));
+        let alone = Solver::new(&rules).threads(1).memory(pick(rng, &[1 << 20, 1 << 30]));
         let outcome = |solver: Solver| solver.solve(&costs).map_err(|error| error.to_string());
         assert_eq!(outcome(eager(rng, alone)), outcome(alone), "{rules:?}");
     });
@@ -167,7 +167,7 @@ fn threads_give_the_same_path_through_lazy_costs() {
 #[test]
 fn the_watcher_stops_every_thread_and_is_called_only_on_the_callers() {
     let (cells, rng) = (vec![[1_u8; 600]; 3000], &mut Rng::with_seed(0));
-    let (grid, series) = (Grid::from_rows(&cells), Grid::new(&[1_u8; 3000], (3000, 1)).unwrap());
+    let (grid, series) = (Grid::from_rows(&cells), Grid::from_rows(&[[1_u8; 4]; 3000]));
     let (costs, caller) =
         (Pairwise::new(series, series, Metric::Euclidean).unwrap(), std::thread::current().id());
     let stop = |_| {

@@ -10,6 +10,7 @@ pub(crate) use walk::Walk;
 
 use crate::course::Course;
 use crate::frame::Area;
+use crate::pages;
 
 /// The choices made in one block.
 pub(crate) struct Segment {
@@ -48,6 +49,7 @@ impl Trace {
     pub fn with_room(bytes: usize) -> Self {
         let mut trace = Self::default();
         let _ = trace.open.bytes.try_reserve_exact(bytes);
+        pages::ask_for_huge(&mut trace.open.bytes);
         trace
     }
 
