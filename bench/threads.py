@@ -32,7 +32,9 @@ def gains(folder: Path) -> Table:
 
     for features in (4, 12):
         costs = ps.pairwise(*random_grid((2, SQUARE[0], features)))
-        add(f"`dtw` on `pairwise`, {features} features", "in relay", partial(ps.solve, costs, "dtw"))
+        add(
+            f"`dtw` on `pairwise`, {features} features", "in relay", partial(ps.solve, costs, "dtw")
+        )
 
     def command(file: Path, *rules: str, threads: int | None) -> str:
         return run(COMMAND, "solve", file, *rules, "--path", "--threads", threads or 0)
