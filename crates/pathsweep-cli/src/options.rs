@@ -102,7 +102,12 @@ impl Options {
     pub fn open(&self, rules: &Rules, file: Option<&Path>) -> Result<GridFile> {
         match file {
             Some(path) => self.reader(rules).open(path),
-            None => self.reader(rules).read_from(stdin(), STDIN),
+            None => {
+                // A deeper pipe lets its writer carry on while a block is swept. It may be refused.
+                #[cfg(target_os = "linux")]
+                let _ = rustix::pipe::fcntl_setpipe_size(io::stdin(), 1 << 20);
+                self.reader(rules).read_from(stdin(), STDIN)
+            }
         }
     }
 
