@@ -1,13 +1,13 @@
 //! A flag for each rule key, and `--rules FILE`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::builder::ValueHint;
 use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
 use pathsweep::__private::keys::{Given, KEYS, Key, Shape, Takes};
 use pathsweep::{Error, Result, Rules};
-use pathsweep_judge::files::{Beside, rules_file};
+use pathsweep_judge::files::Beside;
 
 use crate::completions::Hinted;
 use crate::output::note;
@@ -20,8 +20,13 @@ pub struct RuleArgs(ArgMatches);
 impl RuleArgs {
     /// The flags, over the rules file, over the preset.
     pub fn build(&self) -> Result<Rules> {
+        Ok(self.build_noting_files()?.0)
+    }
+
+    /// The same, with every file that the rules were read from or name.
+    pub fn build_noting_files(&self) -> Result<(Rules, Vec<PathBuf>)> {
         let Self(matches) = self;
-        let mut flags = Rules::builder();
+        let (mut keys, here) = (Rules::builder(), Beside::default());
         for &Key { name, takes, set, .. } in KEYS {
             if matches.value_source(name) != Some(ValueSource::CommandLine) {
                 continue;
@@ -33,20 +38,22 @@ impl RuleArgs {
                 Takes::Text(_) | Takes::File => texts.next().expect("it is given"),
                 Takes::Repeated(_) => Shape::List(texts.map(Given::from).collect()),
             });
-            set(&mut flags, &given, &Beside(Path::new("")))
+            set(&mut keys, &given, &here)
                 .map_err(|misfit| Error::from(misfit).within(format_args!("--{name}")))?;
         }
-        let Some(path) = matches.get_one::<PathBuf>(FILE) else { return flags.build() };
-        let file = rules_file(path)?;
-        if file == Rules::builder() {
-            note(format_args!("{} states no rules", path.display()));
+        let mut files = Vec::from_iter(here.bounds_file.take());
+        if let Some(path) = matches.get_one::<PathBuf>(FILE) {
+            let beside = Beside::file(path);
+            let file = beside.read_rules(path)?;
+            if file == Rules::builder() {
+                note(format_args!("{} states no rules", path.display()));
+            }
+            keys = file.overlay(keys);
+            files.extend(beside.bounds_file.take().into_iter().chain([path.clone()]));
         }
-        file.overlay(flags).build()
-    }
-
-    /// The file that `--bounds` names.
-    pub fn bounds_file(&self) -> Option<&Path> {
-        self.0.get_one::<PathBuf>("bounds").map(PathBuf::as_path)
+        let rules = keys.build()?;
+        files.extend(rules.grids().iter().map(PathBuf::from));
+        Ok((rules, files))
     }
 }
 

@@ -1,9 +1,9 @@
 //! `pathsweep solve`
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use pathsweep::{ErrorKind, Goal, Metric, Result, Rules, Solution};
+use pathsweep::{ErrorKind, Goal, Metric, Result, Solution};
 use pathsweep_io::__private::{write_csv, write_geojson, write_npy, write_tiff};
 use pathsweep_judge::invalid;
 
@@ -63,12 +63,13 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Answer> {
-        let rules = self.rules.build()?;
+        let (rules, rule_files) = self.rules.build_noting_files()?;
         let (options, file) = (&self.options, named(self.file.as_ref()));
-        let picture = self.destination("--draw", &self.draw, &["png", "svg"], &rules)?;
+        let picture = self.destination("--draw", &self.draw, &["png", "svg"], &rule_files)?;
         let table =
-            self.destination("--table", &self.table, &["npy", "csv", "tif", "tiff"], &rules)?;
-        let line = self.destination("--geojson", &self.geojson, &["geojson", "json"], &rules)?;
+            self.destination("--table", &self.table, &["npy", "csv", "tif", "tiff"], &rule_files)?;
+        let line =
+            self.destination("--geojson", &self.geojson, &["geojson", "json"], &rule_files)?;
         let goal = rules.goal();
         if table.is_some() && goal == Goal::Both {
             return Err(invalid(
@@ -120,14 +121,11 @@ impl Args {
         flag: &str,
         name: &Option<PathBuf>,
         extensions: &[&'static str],
-        rules: &Rules,
+        rule_files: &[PathBuf],
     ) -> Result<Option<Destination>> {
         let Some(name) = name else { return Ok(None) };
         let out = Destination::new(flag, name, extensions, named(self.file.as_ref()))?;
-        let named_grids = rules.grids().iter().map(Path::new);
-        let mut others =
-            named_grids.chain(self.pairwise.as_deref()).chain(self.rules.bounds_file());
-        others.try_for_each(|input| out.spare(input))?;
+        rule_files.iter().chain(&self.pairwise).try_for_each(|input| out.spare(input))?;
         Ok(Some(out))
     }
 

@@ -50,6 +50,8 @@ fn no_input_is_written_over() {
     }
     folder.write("b.csv", "0,1\n1,2\n");
     folder.fails("pathsweep solve g.csv --bounds b.csv --table b.csv", 2, &["would be lost"]);
+    folder.write("r.toml", "bounds = 'b.csv'\n");
+    folder.fails("pathsweep solve g.csv --rules r.toml --table b.csv", 2, &["would be lost"]);
     folder.fails("pathsweep solve g.csv --goal both --table t.csv", 2, &["one goal"]);
     folder.fails("pathsweep solve g.csv --table t.txt", 2, &[".npy or .csv"]);
     assert_eq!(folder.read("p.csv"), "0,0,0\n");

@@ -1,6 +1,7 @@
 //! Rules files, and the files that rules name.
 
-use std::path::Path;
+use std::cell::Cell;
+use std::path::{Path, PathBuf};
 
 use pathsweep::__private::keys::{Document, Files, read_table};
 use pathsweep::{Result, RowSource, Rules, RulesBuilder};
@@ -10,32 +11,44 @@ use crate::{invalid, text};
 
 const MOST_BOUNDS: usize = 1 << 24;
 
-/// Finds the files that rules name in this folder. The empty path is the current one.
-pub struct Beside<'a>(pub &'a Path);
+/// Finds the files that rules name in one folder. By default that is the current one.
+#[derive(Default)]
+pub struct Beside {
+    folder: PathBuf,
+    /// The file that `bounds` were read from, since the rules keep only its numbers.
+    pub bounds_file: Cell<Option<PathBuf>>,
+}
 
-impl<'a> Beside<'a> {
+impl Beside {
     /// The folder that holds `file`.
-    pub(crate) fn file(file: &'a Path) -> Self {
-        Self(file.parent().unwrap_or(file))
+    pub fn file(file: &Path) -> Self {
+        Self { folder: file.parent().unwrap_or(file).into(), ..Self::default() }
+    }
+
+    /// Reads a rules file.
+    pub fn read_rules(&self, path: &Path) -> Result<RulesBuilder> {
+        let text = read_toml(path)?;
+        Document::parse(&text)
+            .and_then(|document| read_table(document.root(), &["version"], self))
+            .map_err(|error| error.within(path.display()))
     }
 }
 
-impl Files for Beside<'_> {
+impl Files for Beside {
     fn bounds(&self, name: &str) -> Result<Vec<(usize, usize)>> {
-        bounds(&self.0.join(name))
+        let path = self.folder.join(name);
+        self.bounds_file.set(Some(path.clone()));
+        bounds(&path)
     }
 
     fn grid(&self, name: &str) -> String {
-        self.0.join(name).to_string_lossy().into_owned()
+        self.folder.join(name).to_string_lossy().into_owned()
     }
 }
 
-/// Reads a rules file.
+/// Reads a rules file, and the files that it names beside it.
 pub fn rules_file(path: &Path) -> Result<RulesBuilder> {
-    let text = read_toml(path)?;
-    Document::parse(&text)
-        .and_then(|document| read_table(document.root(), &["version"], &Beside::file(path)))
-        .map_err(|error| error.within(path.display()))
+    Beside::file(path).read_rules(path)
 }
 
 /// The text of a rules file or a problem file.
