@@ -42,7 +42,6 @@ pub(super) fn solve<T: Lane>(
         let most_ways = problem.states.iter().map(|state| state.ways.len()).fold(1, usize::max);
         let mut walk = Walk {
             combine: problem.rules.combine,
-            allowance,
             spare_bytes: allowance.beyond_whole_grid() + (scores.len() * QUEUE_BYTES) as u128,
             work: work_of_a_node(problem) * most_ways.div_ceil(problem.moves.len()),
             reporter,

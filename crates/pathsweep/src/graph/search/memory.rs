@@ -3,7 +3,6 @@
 use super::{NODE_BYTES, tiles};
 use crate::area::Pos;
 use crate::problem::Orientation;
-use crate::rules::Memory;
 use crate::runtime::{Budget, pages};
 use crate::{Error, ErrorKind, Result, Rules, graph};
 
@@ -16,7 +15,6 @@ pub(super) struct Allowance {
     budget: Budget,
     /// What either method needs, at most, for the whole grid.
     whole_grid: u128,
-    nodes: u128,
 }
 
 impl Allowance {
@@ -33,8 +31,7 @@ impl Allowance {
             whole_grid =
                 whole_grid.max(tiles::Footprint::new::<f64>(rules, shape, budget).of(shape));
         }
-        let nodes = (shape.0 * shape.1) as u128 * Memory::new(rules, shape).layers() as u128;
-        Ok(Self { budget, whole_grid, nodes })
+        Ok(Self { budget, whole_grid })
     }
 
     pub fn bytes(self) -> u128 {
@@ -62,17 +59,7 @@ impl Allowance {
     /// The error for a search that has used up its budget.
     #[cold]
     pub fn exhausted(self) -> Error {
-        self.refusal(self.whole_grid)
-    }
-
-    /// The error for a walk back that has no room to queue more nodes, of so many bytes each.
-    #[cold]
-    pub fn exhausted_by_queue(self, node_bytes: usize) -> Error {
-        self.refusal(self.whole_grid + self.nodes * node_bytes as u128)
-    }
-
-    fn refusal(self, enough: u128) -> Error {
-        let refused = self.budget.afford(WORK, enough.max(self.bytes() + 1));
+        let refused = self.budget.afford(WORK, self.whole_grid.max(self.bytes() + 1));
         refused.expect_err("this is more than the engine's part of the budget")
     }
 }

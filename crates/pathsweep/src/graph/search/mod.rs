@@ -9,6 +9,7 @@ mod dijkstra;
 mod gain;
 mod heap;
 mod memory;
+mod queue;
 mod tiles;
 mod walk;
 

@@ -13,16 +13,12 @@
 //! The scores need not be final. Each is that of some path, and rounding never turns a lower score
 //! into a higher sum, so the path found scores no more than the end does.
 
-use std::collections::VecDeque;
-
-use super::memory::{Allowance, out_of_memory};
+use super::memory::out_of_memory;
+use super::queue::Queue;
 use crate::algebra::Lane;
 use crate::area::Pos;
 use crate::runtime::Reporter;
 use crate::{Combine, Result};
-
-/// The nodes that the queue has room for at first, whatever the budget.
-const SHORTEST_QUEUE: usize = 1024;
 
 /// A graph that has been searched. Its steps go by the numbers of their costs.
 pub(super) trait Explored<T: Lane> {
@@ -58,8 +54,7 @@ enum Origin<N> {
 
 pub(super) struct Walk<'a, 'i> {
     pub combine: Combine,
-    pub allowance: Allowance,
-    /// The part of the allowance that is free for the queue of a crossing.
+    /// The part of the budget that is free for the queue of a crossing.
     pub spare_bytes: u128,
     /// The work of looking at all the steps into a node.
     pub work: usize,
@@ -73,7 +68,7 @@ impl Walk<'_, '_> {
         graph: &mut G,
         end: G::Node,
     ) -> Result<Vec<Pos>> {
-        let (mut path, mut node, mut queue) = (Vec::new(), end, VecDeque::new());
+        let (mut path, mut node, mut queue) = (Vec::new(), end, Queue::new(self.spare_bytes));
         loop {
             push(&mut path, G::cell(node))?;
             self.reporter.work(self.work)?;
@@ -128,7 +123,7 @@ impl Walk<'_, '_> {
         &mut self,
         graph: &mut G,
         last: G::Node,
-        queue: &mut VecDeque<usize>,
+        queue: &mut Queue,
         path: &mut Vec<Pos>,
     ) -> Result<Origin<G::Node>> {
         let (limit, mut node, mut free_steps) = (graph.score(last), last, Vec::new());
@@ -149,11 +144,10 @@ impl Walk<'_, '_> {
             );
             for (from, step) in free_steps.drain(..) {
                 graph.mark(from, step)?;
-                self.make_room(queue)?;
-                queue.push_back(graph.number(from));
+                queue.push(graph.number(from))?;
             }
             self.reporter.work(2 * self.work)?;
-            node = graph.node(queue.pop_front().expect("every score comes from a start"));
+            node = graph.node(queue.pop()?.expect("every score comes from a start"));
             if let Some(origin) = self.origin(graph, node, limit) {
                 break origin;
             }
@@ -166,18 +160,6 @@ impl Walk<'_, '_> {
         }
         path[walked..].reverse();
         Ok(origin)
-    }
-
-    #[inline(always)]
-    fn make_room(&self, queue: &mut VecDeque<usize>) -> Result<()> {
-        if queue.len() < queue.capacity() {
-            return Ok(());
-        }
-        let more = queue.len().max(SHORTEST_QUEUE);
-        if !queue.is_empty() && (2 * more * size_of::<usize>()) as u128 > self.spare_bytes {
-            return Err(self.allowance.exhausted_by_queue(2 * size_of::<usize>()));
-        }
-        queue.try_reserve_exact(more).map_err(|_| out_of_memory())
     }
 }
 

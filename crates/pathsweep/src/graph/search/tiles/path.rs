@@ -14,7 +14,6 @@ impl<T: Float> Tiles<'_, '_, T> {
         let Self { problem, store, kernel, reporter, .. } = self;
         let mut walk = Walk {
             combine: problem.rules.combine,
-            allowance: store.allowance,
             spare_bytes: store.spare_bytes,
             work: problem.moves.len() + store.work_of_a_read / SIDE,
             reporter,

@@ -86,7 +86,7 @@ pub(super) struct Store<'a, 'i, T> {
     is_used: bool,
     /// About how many values it takes to read one more tile.
     pub work_of_a_read: usize,
-    pub allowance: Allowance,
+    allowance: Allowance,
     /// What the slots leave of the budget.
     pub spare_bytes: u128,
 }
