@@ -44,7 +44,7 @@ pub(crate) fn soft_by_strips(
     };
     let needs = Needs::new(task, problem, slant);
     let spacing = match gradient {
-        Some(_) => Some(needs.checkpoint_spacing(task, strips(problem).count())?),
+        Some(_) => Some(needs.checkpoint_spacing(task, problem.rows.div_ceil(LANES))?),
         None => task.budget().afford("a strip of this grid", needs.for_score).map(|()| None)?,
     };
     let passes = spacing.map_or(1, |spacing| 2 + u64::from(spacing > 1));

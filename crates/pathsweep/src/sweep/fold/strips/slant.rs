@@ -19,7 +19,7 @@ pub(super) struct Slant {
     pub lead: usize,
     /// How far apart the rows of a strip lie in memory.
     pub pitch: usize,
-    /// The columns of the widest strip.
+    /// The columns of the widest strip, or a few more.
     pub width: usize,
 }
 
@@ -40,9 +40,10 @@ impl Slant {
         };
         let ways: Vec<Way> = problem.moves.iter().enumerate().map(way).collect();
         let lead = ways.iter().map(|way| way.steps).max()?;
-        let width = match problem.has_corridor() {
-            true => strips(problem).map(|strip| strip.cols.len()).max()?,
-            false => problem.cols,
+        // A band may be far too long to visit every row here, where no watcher is heard.
+        let width = match problem.rules.bounds {
+            Some(_) => strips(problem).map(|strip| strip.cols.len()).max()?,
+            None => problem.cols.min(problem.widest_span().saturating_add(LANES)),
         };
         // An odd number of cache lines keeps the rows from crowding into one set of the cache.
         let pitch = ((width + lead + LANES * lag).div_ceil(8) | 1) * 8;
