@@ -81,12 +81,29 @@ impl<'a> Columns<'a> {
         self.pairs.is_some()
     }
 
-    /// Fills each row of `out` with the columns `cols`, taken from that row of `cells`.
+    /// The grid that the columns are taken from.
+    pub(crate) fn scores(&self) -> Grid<'a> {
+        self.scores
+    }
+
+    /// Which of its columns column `col` is.
+    pub(crate) fn source(&self, col: usize) -> usize {
+        self.index[col]
+    }
+
+    /// Fills each row of `out` with the columns `cols`, taken from that row of `cells`. The rows of
+    /// `out` lie `pitch` apart.
     #[inline(never)]
-    fn gather<C: Copy>(&self, (cells, layout): (&[C], Strides), cols: Range<usize>, out: &mut [C]) {
+    pub(crate) fn gather<C: Copy>(
+        &self,
+        (cells, layout): (&[C], Strides),
+        cols: Range<usize>,
+        (out, pitch): (&mut [C], usize),
+    ) {
         let pairs = self.pairs.as_ref().filter(|pairs| 4 * pairs.distinct.len() < cols.len());
         let mut table = Vec::new();
-        for (row, out) in out.chunks_exact_mut(cols.len().max(1)).enumerate() {
+        for (row, out) in out.chunks_mut(pitch.max(1)).enumerate() {
+            let out = &mut out[..cols.len()];
             let cell = |col: usize| cells[layout.index(row, col)];
             let index = &self.index[cols.clone()];
             if let Some(Pairs { distinct, codes }) = pairs {
@@ -139,16 +156,20 @@ impl LazyGrid for Columns<'_> {
         self.scores.has_walls()
     }
 
+    fn as_columns(&self) -> Option<&Columns<'_>> {
+        Some(self)
+    }
+
     fn window<'b>(&'b self, request: WindowRequest, buffer: &'b mut Buffer) -> Result<Grid<'b>> {
         let scores = self.scores.window(request.area.rows, 0..self.scores.cols);
         let cols = request.area.cols;
         buffer.reset(scores.cells.kind(), (scores.rows, cols.len()), scores.has_walls());
         let (out, flags) = buffer.bytes();
         with_cells!(scores.cells, cells => {
-            self.gather((cells, scores.layout), cols.clone(), bytemuck::cast_slice_mut(out));
+            self.gather((cells, scores.layout), cols.clone(), (bytemuck::cast_slice_mut(out), cols.len()));
         });
         if let Some(walls) = scores.walls {
-            self.gather(walls, cols, flags);
+            self.gather(walls, cols.clone(), (flags, cols.len()));
         }
         Ok(buffer.view())
     }

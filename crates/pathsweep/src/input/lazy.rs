@@ -1,6 +1,6 @@
 //! Grids that are never stored, but computed a window at a time.
 
-use super::Buffer;
+use super::{Buffer, Columns};
 use crate::area::{Area, Pos};
 use crate::simd::Backend;
 use crate::{Grid, Result};
@@ -22,6 +22,11 @@ pub(crate) trait LazyGrid: Sync {
     /// Whether a window may come with a mask of walls.
     fn has_walls(&self) -> bool {
         false
+    }
+
+    /// Itself, if it only picks columns from another grid.
+    fn as_columns(&self) -> Option<&Columns<'_>> {
+        None
     }
 
     /// Computes `area` into `buffer`. It is quickest to read row by row, or if it will be read

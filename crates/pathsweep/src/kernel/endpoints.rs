@@ -100,7 +100,7 @@ impl Endpoints {
             }
             return;
         }
-        let openings = cells.map(|cell| problem.opening(cell)).zip(&mut scores[..cols.len()]);
+        let openings = cells.map(problem.openings()).zip(&mut scores[..cols.len()]);
         if let Some(Beginnings { area, flags }) = &mut self.beginnings {
             let first = (row - area.rows.start) * area.cols.len() + (cols.start - area.cols.start);
             for ((opening, score), begins) in openings.zip(&mut flags[first..]) {

@@ -21,6 +21,8 @@ pub(crate) struct Front<T> {
     states: usize,
     start_apart: bool,
     wrap: bool,
+    /// A state and a column that a path reached lately, and so is likely to reach in the next row.
+    witness: (usize, usize),
 }
 
 /// A compact copy of a [`Front`]: the span of each row, the oldest first, and the scores in them.
@@ -47,6 +49,7 @@ impl<T: Lane> Front<T> {
             states,
             start_apart: problem.states.start_apart(),
             wrap: problem.rules.wrap,
+            witness: (states - 1, 0),
         }
     }
 
@@ -109,12 +112,34 @@ impl<T: Lane> Front<T> {
 
     /// Whether any path reaches the row that is `back` rows old.
     #[inline(always)]
-    pub fn is_reached(&self, back: usize) -> bool {
-        let any = |scores: &[T]| scores.iter().fold(false, |any, score| any | !score.is_wall());
-        (0..self.states).rev().any(|state| {
-            let scores = &self.row(back, state)[self.span(back)];
-            scores.first().is_some_and(|first| !first.is_wall()) || scores.chunks(64).any(any)
-        })
+    pub fn is_reached(&mut self, back: usize) -> bool {
+        let ((state, col), span) = (self.witness, self.span(back));
+        let near = self.row(back, state).get(col).filter(|_| span.contains(&col));
+        near.is_some_and(|score| !score.is_wall()) || self.find_witness(back)
+    }
+
+    /// Looks for a score in that row, first to the right of the last one found, since paths drift.
+    fn find_witness(&mut self, back: usize) -> bool {
+        const CHUNK: usize = 32;
+        let span = self.span(back);
+        let middle = self.witness.1.clamp(span.start, span.end);
+        let last_score = |state: usize, cols: Range<usize>| {
+            let chunks = cols.clone().step_by(CHUNK).zip(self.row(back, state)[cols].chunks(CHUNK));
+            chunks
+                .filter(|(_, scores)| {
+                    scores.iter().fold(false, |any, score| any | !score.is_wall())
+                })
+                .find_map(|(first, scores)| {
+                    Some(first + scores.iter().rposition(|score| !score.is_wall())?)
+                })
+        };
+        let found = (0..self.states).rev().find_map(|state| {
+            let col = last_score(state, middle..span.end)
+                .or_else(|| last_score(state, span.start..middle));
+            Some((state, col?))
+        });
+        self.witness = found.unwrap_or(self.witness);
+        found.is_some()
     }
 
     /// Copies the rows that later ones depend on.

@@ -49,9 +49,10 @@ impl Kernel {
         match problem.rules.steps {
             Steps::Reach(_) => Self::Reach,
             Steps::Transitions => Self::Transitions,
+            _ if !problem.goes_sideways() => Self::Rows,
+            _ if problem.states.len() > 1 && rows::order(problem).is_some() => Self::Rows,
             _ if goes(-1) && scalar::two_way::serves(problem) => Self::TwoWay,
             _ if goes(-1) => Self::Scan,
-            _ if !goes(1) => Self::Rows,
             _ if corner::serves(problem.rules, problem.moves.iter().copied())
                 && endpoints.start.hull.rows.len() == 1
                 && endpoints.end.hull.rows.len() <= 1 =>
@@ -91,11 +92,11 @@ impl Kernel {
                     && history * (height + problem.depth()) <= (width * height).max(4096);
                 safe && height >= 4 && is_compact
             }
-            Self::TwoWay => {
+            Self::Rows | Self::TwoWay if problem.goes_sideways() => {
                 let via_row = endpoints.seeds.as_ref().map(|_| endpoints.start.hull.rows.start);
                 safe && via_row.is_none_or(|row| !area.rows.contains(&row))
             }
-            Self::Rows | Self::Transitions | Self::Scan => safe,
+            Self::Rows | Self::TwoWay | Self::Transitions | Self::Scan => safe,
         };
         if suits { self } else { Self::Scan }
     }

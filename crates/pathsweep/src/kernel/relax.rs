@@ -12,7 +12,9 @@ use fearless_simd::prelude::*;
 
 use super::choices::planes;
 use crate::algebra::{Float, MagnitudeBound, MoveCost};
-use crate::simd::{Backend, Prefetch, first_lanes, load, load_or_zero, splat, vectorize};
+use crate::simd::{
+    Backend, Prefetch, first_lanes, load, load_or_zero, splat, store_planes, vectorize,
+};
 use crate::{Combine, Rules};
 
 /// How a way in is priced.
@@ -68,7 +70,7 @@ pub(super) fn relax<'a, T: Float>(
 ) {
     match count {
         0 => line.scores[..line.width].fill(T::WALL),
-        1 => dispatch(backend, [way(0); 2], Line { choices: &mut [], ..line }),
+        1 => dispatch(backend, [way(0)], Line { choices: &mut [], ..line }),
         2 => dispatch(backend, [way(0), way(1)], line),
         3 => dispatch(backend, [way(0), way(1), way(2)], line),
         _ => dispatch(backend, (0..count).map(way).collect::<Vec<_>>(), line),
@@ -202,28 +204,37 @@ pub(super) fn least_of<S: Simd, T: Float>(
     choices: &mut [T::Plane],
 ) -> T::Vector<S> {
     let mut best = offer(0);
+    if count == 2 || count == 3 {
+        let second = offer(1);
+        let second_wins = second.simd_lt(best);
+        best = best.min(second);
+        if count == 3 {
+            // The two compare masks serve as the winner's number. Both are set only when the third
+            // way won, so the walk back reads 3 as 2.
+            let third = offer(2);
+            if let Some(planes) = choices.first_chunk_mut() {
+                store_planes::<S, T, 2>(simd, [second_wins, third.simd_lt(best)], planes);
+            }
+            best = best.min(third);
+        } else if let Some(plane) = choices.first_chunk_mut() {
+            store_planes::<S, T, 1>(simd, [second_wins], plane);
+        }
+        return best;
+    }
+
     let zero = splat(simd, T::ZERO).to_bits();
     let one = !zero >> (8 * size_of::<T>() as u32 - 1);
     let (mut number, mut winner) = (zero, zero);
     for index in 1..count {
         let next = offer(index);
+        number += one;
         let wins = next.simd_lt(best);
+        winner = wins.select(T::Vector::from_bits(number), T::Vector::from_bits(winner)).to_bits();
         best = best.min(next);
-        if count > 3 {
-            number += one;
-            winner =
-                wins.select(T::Vector::from_bits(number), T::Vector::from_bits(winner)).to_bits();
-        } else if let Some(plane) = choices.get_mut(index - 1) {
-            // With three ways in, the two compare masks serve as the winner's number. Both are set
-            // only when the third way won, so the walk back reads 3 as 2.
-            T::store_plane(simd, wins, plane);
-        }
     }
-    if count > 3 {
-        for plane in choices {
-            T::store_plane(simd, (winner & one).simd_eq(one), plane);
-            winner >>= 1;
-        }
+    for plane in choices {
+        store_planes::<S, T, 1>(simd, [(winner & one).simd_eq(one)], std::array::from_mut(plane));
+        winner >>= 1;
     }
     best
 }

@@ -1,6 +1,7 @@
 //! Reading a strip of rows slantwise, so that each row lags the one above.
 
 use std::ops::Range;
+use std::sync::atomic::{Ordering, compiler_fence};
 
 use fearless_simd::prelude::*;
 
@@ -78,8 +79,12 @@ impl<T: Float, const GROUPS: usize> Tile<T, GROUPS> {
         filler: T,
     ) {
         vectorize!(backend, simd => for (index, group) in groups.iter().enumerate().take(GROUPS) {
+            let vectors = steps.len().min(TILE).div_ceil(T::LANES);
+            group.read(simd, block.cells, (steps.start, vectors), (&mut self.0, index));
+            if steps.start >= group.inside.start && steps.start + TILE <= group.inside.end {
+                continue;
+            }
             for (step, part) in steps.clone().step_by(T::LANES).zip(self.0.chunks_exact_mut(T::LANES)) {
-                group.read(simd, block.cells, step, (part, index));
                 if step < group.inside.start || step + T::LANES > group.inside.end {
                     group.fill_edges(simd, (block.area.cols.len(), filler), step, (part, index));
                 }
@@ -88,39 +93,46 @@ impl<T: Float, const GROUPS: usize> Tile<T, GROUPS> {
     }
 }
 
-/// A step of a [`Tile`] for each lane, and one group's place in them.
+/// Some steps of a [`Tile`], and one group's place in them.
 type Part<'a, T, const GROUPS: usize> = (&'a mut [[<T as Vectorized>::Lanes; GROUPS]], usize);
 
 impl<T: Float> Group<T> {
-    /// Reads from `step` on. Lanes that are off the block get whatever lies there.
+    /// Reads so many `vectors` of each row, from `step` on. Lanes that are off the block get
+    /// whatever lies there.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<S: Simd, const GROUPS: usize>(
         &self,
         simd: S,
         cells: &[T],
-        step: usize,
-        (part, index): Part<T, GROUPS>,
+        (step, vectors): (usize, usize),
+        (tile, index): Part<T, GROUPS>,
     ) {
-        let from_first = cells.get(step.wrapping_add_signed(self.first)..);
-        let Some(cells) = from_first.and_then(|cells| cells.get(..self.span + T::LANES)) else {
-            return self.read_singly(cells, step, (part, index));
-        };
-        turn(
-            simd,
-            #[inline(always)]
-            |lane| {
-                let line = &cells[self.offsets[lane]..][..T::LANES];
-                Prefetch::at(&line[0]).after(LEAD * T::LANES).fetch(8);
-                line
-            },
-            #[inline(always)]
-            |offset, lane, cells| {
-                part[offset][index].as_mut()[lane..][..cells.len()].copy_from_slice(cells)
-            },
-        );
+        let from_first = cells.get(step.wrapping_add_signed(self.first)..).unwrap_or_default();
+        let whole = vectors.min(from_first.len().saturating_sub(self.span) / T::LANES);
+        if whole > 0 {
+            turn(
+                simd,
+                whole,
+                #[inline(always)]
+                |lane| {
+                    let line = &from_first[self.offsets[lane]..];
+                    for vector in LEAD..LEAD + TILE / T::LANES {
+                        Prefetch::at(&line[0]).after(vector * T::LANES).fetch_line();
+                    }
+                    line
+                },
+                #[inline(always)]
+                |step, lane, cells| {
+                    tile[step % TILE][index].as_mut()[lane..][..cells.len()].copy_from_slice(cells)
+                },
+            );
+        }
+        for first in (whole..vectors).map(|vector| vector * T::LANES) {
+            self.read_singly(cells, step + first, (&mut tile[first..], index));
+        }
     }
 
-    /// The same, where a vector's load would pass an end of `cells`.
+    /// Reads one vector of each row, where a load would pass an end of `cells`.
     #[cold]
     fn read_singly<const GROUPS: usize>(
         &self,
@@ -152,6 +164,8 @@ impl<T: Float> Group<T> {
         for (offset, vectors) in (0_u8..).zip(part) {
             let is_cell = first.simd_le(T::from(offset)) & end.simd_gt(T::from(offset));
             let cells = load(simd, vectors[index].as_ref());
+            // Or the compiler would use a masked store, which is very slow on AMD's CPUs.
+            compiler_fence(Ordering::SeqCst);
             vectors[index] = is_cell.select(cells, splat(simd, filler)).to_array();
         }
     }

@@ -67,20 +67,29 @@ fn turn_floats<T: Float + Value>(
     let mut bound = MagnitudeBound::<T>::new();
     vectorize!(backend, simd => {
         let mut squares = load(simd, &bound.0);
+        let (stride, vectors) = (layout.col_stride as usize, rows / T::LANES);
         for left in (0..cols).step_by(T::LANES) {
+            // The hardware looks ahead neither in so many columns nor in so many rows. The columns
+            // to come are fetched one after another, which suits the memory best.
+            let ahead = Prefetch::at(&cells[layout.index(0, left)]).after(T::LANES * stride);
+            let mut next = (0, 0);
             for top in (0..rows).step_by(T::LANES) {
+                let out = &mut out[top * pitch + left..][..(T::LANES - 1) * pitch + T::LANES];
                 let mut lines = [&cells[..0]; MOST_LANES];
-                for (col, line) in (left..).zip(&mut lines[..T::LANES]) {
-                    *line = &cells[layout.index(top, col)..][..T::LANES];
-                    // Each column is on a page of its own, where the hardware would not look ahead.
-                    Prefetch::at(&line[0]).after(MOST_LANES * layout.col_stride as usize).fetch(8);
+                for (index, line) in lines[..T::LANES].iter_mut().enumerate() {
+                    ahead.after(next.0 * stride + next.1 * T::LANES).fetch_line();
+                    next = if next.1 + 1 < vectors { (next.0, next.1 + 1) } else { (next.0 + 1, 0) };
+                    Prefetch::at(&out[0]).after(index * pitch + T::LANES).fetch_line();
+                    *line = &cells[layout.index(top, left + index)..][..T::LANES];
+                }
+                turn(simd, 1, #[inline(always)] |col| lines[col], #[inline(always)] |row, col, turned: &[T]| {
+                    let out = &mut out[row * pitch + col..][..turned.len()];
+                    out.iter_mut().zip(turned).for_each(|(place, &cell)| *place = cell * sign);
+                });
+                for line in &lines[..T::LANES] {
                     let line = load(simd, line);
                     squares += line * line;
                 }
-                turn(simd, #[inline(always)] |col| lines[col], #[inline(always)] |row, col, turned: &[T]| {
-                    let out = &mut out[(top + row) * pitch + left + col..][..turned.len()];
-                    out.iter_mut().zip(turned).for_each(|(place, &cell)| *place = cell * sign);
-                });
             }
         }
         squares.store_slice(&mut bound.0[..T::LANES]);

@@ -76,11 +76,14 @@ impl Problem<'_> {
     /// What a path scores at its first cell.
     #[inline(always)]
     pub fn opening<T: Lane>(&self, cell: T) -> T {
-        if self.rules.scores_start() || cell.is_wall() {
-            cell
-        } else {
-            self.rules.combine.of_no_terms()
-        }
+        self.openings()(cell)
+    }
+
+    /// The same, for a loop over many cells.
+    #[inline(always)]
+    pub fn openings<T: Lane>(&self) -> impl Fn(T) -> T + use<T> {
+        let (is_scored, unscored) = (self.rules.scores_start(), self.rules.combine.of_no_terms());
+        move |cell| if is_scored | cell.is_wall() { cell } else { unscored }
     }
 
     /// The numbers of the costs of the steps that could close a path in `state`, from column `last`

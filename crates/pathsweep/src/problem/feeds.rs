@@ -1,9 +1,9 @@
 //! The cells and the other grids of one input, read together.
 
-use super::{Feed, Problem};
+use super::{Feed, Orientation, Problem};
 use crate::area::{Area, Pos};
 use crate::rules::Steps;
-use crate::{Error, Grid, Result, Rules};
+use crate::{Columns, Error, Grid, Result, Rules};
 
 pub(crate) struct Feeds<'a> {
     pub cells: Feed<'a>,
@@ -20,13 +20,22 @@ pub(crate) struct Window<'a> {
     pub around: Area,
     /// Each grid of penalties over the area; or the whole grid of transitions.
     pub grids: Vec<Grid<'a>>,
+    /// If the cells have yet to be gathered, what gathers them. Until then, the cells of this window
+    /// are the rows that they come from.
+    pub ungathered: Option<&'a Columns<'a>>,
 }
 
 impl<'a> Window<'a> {
     /// For steps that read only the cell that they enter. `corner` is the place of the first cell.
     pub fn plain((top, left): Pos, cells: Grid<'a>) -> Self {
         let area = Area { rows: top..top + cells.rows, cols: left..left + cells.cols };
-        Self { around: area.clone(), area, surroundings: cells, grids: Vec::new() }
+        Self {
+            around: area.clone(),
+            area,
+            surroundings: cells,
+            grids: Vec::new(),
+            ungathered: None,
+        }
     }
 
     /// The cells of the area, and of all that is [around](Self::around) it.
@@ -82,7 +91,31 @@ impl Feeds<'_> {
         // A stream may give fewer rows than it was asked for.
         let end = around.rows.start + cells.rows;
         let [area, around] = [area, around].map(|area| Area { rows: area.rows.start..end, ..area });
-        Ok(Some(Window { area, around, surroundings: cells, grids }))
+        Ok(Some(Window { area, around, surroundings: cells, grids, ungathered: None }))
+    }
+
+    /// The same, for staging. Where many columns come from a few, it is quicker to stage the few and
+    /// then gather, so the cells may be left [ungathered](Window::ungathered).
+    pub fn window_to_stage(&mut self, problem: &Problem, area: Area) -> Result<Option<Window<'_>>> {
+        let is_plain =
+            problem.orientation == Orientation::default() && !problem.rules.reads_neighbours();
+        let columns = match &self.cells {
+            Feed::Lazy(lazy) if is_plain => lazy.grid.as_columns(),
+            _ => None,
+        };
+        let Some(columns) = columns.filter(|columns| columns.scores().cols <= area.cols.len())
+        else {
+            return self.window(problem, area);
+        };
+        let grids = self.grids.iter_mut().map(|grid| grid.costs_over(problem, area.clone()));
+        let scores = columns.scores();
+        Ok(Some(Window {
+            grids: grids.collect::<Result<_>>()?,
+            surroundings: scores.window(area.rows.clone(), 0..scores.cols),
+            around: area.clone(),
+            area,
+            ungathered: Some(columns),
+        }))
     }
 }
 

@@ -4,11 +4,11 @@
 use super::Problem;
 use super::convert::{convert, put_walls};
 use crate::algebra::{Lane, Value};
-use crate::area::Pos;
-use crate::input::{Strides, with_cells, zip_cells};
+use crate::area::{Area, Pos};
+use crate::input::{LazyGrid, Strides, with_cells, zip_cells};
 use crate::rules::{Steps, WallValue};
-use crate::simd::Backend;
-use crate::{Error, Goal, Grid, Number, Result, Rules, Sum};
+use crate::simd::{Backend, Element};
+use crate::{Columns, Error, Goal, Grid, Number, Result, Rules, Sum};
 
 /// What staging depends on.
 #[derive(Clone, Copy)]
@@ -25,41 +25,84 @@ pub(crate) struct Target<'a, T> {
     pub pitch: usize,
 }
 
+impl<'a, T> Target<'a, T> {
+    /// The values up to the last of a block of this shape, and their pitch.
+    fn cut_to(self, (rows, cols): Pos) -> (&'a mut [T], usize) {
+        (&mut self.values[..(rows - 1) * self.pitch + cols], self.pitch)
+    }
+}
+
 impl Staging<'_> {
     /// Stages `block`, whose first cell is at `corner`. Gives a bound on the open cells' size.
     pub fn cells<T: Lane>(self, block: Grid<'_>, corner: Pos, target: Target<T>) -> Result<f64> {
-        let Self { problem, goal, backend } = self;
-        let (pitch, out) =
-            (target.pitch, &mut target.values[..(block.rows - 1) * target.pitch + block.cols]);
-        let magnitude = convert(backend, block, goal == Goal::Max, (out, pitch));
-        let flags = with_cells!(block.cells, cells => flag_blocked(cells, block, problem.rules));
+        let area =
+            Area { rows: corner.0..corner.0 + block.rows, cols: corner.1..corner.1 + block.cols };
+        let (out, pitch) = target.cut_to(block.shape());
+        let size = self.convert(block, (out, pitch));
+        self.finish(
+            (&area, size),
+            (out, pitch),
+            (block.is_float(), |(row, col)| block.get(row, col)),
+        )
+    }
+
+    /// The same for an `area` of some `columns`, from those rows of the `scores` that they come from.
+    pub fn columns<T: Lane>(
+        self,
+        columns: &Columns,
+        (scores, area): (Grid<'_>, &Area),
+        target: Target<T>,
+    ) -> Result<f64> {
+        #[cfg(test)]
+        crate::tests::coverage::note(format_args!("staged, then gathered"));
+        let mut staged = vec![T::ZERO; scores.rows * scores.cols];
+        let size = self.convert(scores, (&mut staged, scores.cols));
+        // A column that is never taken must not make the cells seem too large.
+        let size =
+            size.or_else(|| T::survey(self.backend, &staged)).filter(|&size| size < f32::EXACT);
+        let (out, pitch) = target.cut_to(area.shape());
+        columns.gather((&staged, Strides::row_major(scores.cols)), area.cols.clone(), (out, pitch));
+        let cell = |(row, col): Pos| scores.get(row, columns.source(area.cols.start + col));
+        self.finish((area, size), (out, pitch), (scores.is_float(), cell))
+    }
+
+    /// Converts `block`, with its own walls. Gives a bound on the cells' size, if one comes for free.
+    fn convert<T: Lane>(self, block: Grid<'_>, (out, pitch): (&mut [T], usize)) -> Option<f64> {
+        let magnitude = convert(self.backend, block, self.goal == Goal::Max, (out, pitch));
+        let flags =
+            with_cells!(block.cells, cells => flag_blocked(cells, block, self.problem.rules));
         if let Some(flags) = &flags {
             put_walls((flags, Strides::row_major(block.cols)), block.shape(), (out, pitch));
         }
+        // What lay under a wall may be huge, and so would loosen the bound.
+        T::size_at(magnitude).filter(|_| block.walls.is_none() && flags.is_none())
+    }
+
+    /// Walls off what lies outside the corridor, in the converted cells of `area`. Unless their `size`
+    /// is known, finds that, and refuses one that is forbidden, which `cell` gives as it came.
+    fn finish<T: Lane>(
+        self,
+        (area, size): (&Area, Option<f64>),
+        (out, pitch): (&mut [T], usize),
+        (is_float, cell): (bool, impl Fn(Pos) -> Option<Number>),
+    ) -> Result<f64> {
+        let (Self { problem, goal, backend }, (top, left)) = (self, area.corner());
         if problem.has_corridor() {
-            for (row, line) in (corner.0..).zip(out.chunks_mut(pitch)) {
-                let span = problem.span(row);
-                let clip = |col: usize| col.saturating_sub(corner.1).min(block.cols);
+            for (row, line) in (top..).zip(out.chunks_mut(pitch)) {
+                let (span, width) = (problem.span(row), area.cols.len());
+                let clip = |col: usize| col.saturating_sub(left).min(width);
                 line[..clip(span.start)].fill(T::WALL);
-                line[clip(span.end)..block.cols].fill(T::WALL);
+                line[clip(span.end)..width].fill(T::WALL);
             }
         }
-
-        // What lay under a wall may be huge, and so would loosen the bound.
-        let has_walls = block.walls.is_some() || flags.is_some();
-        let mut size =
-            T::size_at(magnitude).filter(|_| !has_walls).or_else(|| T::survey(backend, out));
-        if size.is_none() && problem.rules.goal == Goal::Both && block.cells.kind().is_float() {
+        let mut size = size.or_else(|| T::survey(backend, out));
+        if size.is_none() && problem.rules.goal == Goal::Both && is_float {
             out.iter_mut().filter(|cell| **cell == T::FLOOR).for_each(|cell| *cell = T::WALL);
             size = T::survey(backend, out);
         }
         size.ok_or_else(|| {
             let (row, col) = first_forbidden(out, pitch);
-            forbidden::<T>(
-                block.get(row, col),
-                problem.to_input((corner.0 + row, corner.1 + col)),
-                goal,
-            )
+            forbidden::<T>(cell((row, col)), problem.to_input((top + row, left + col)), goal)
         })
     }
 
@@ -73,8 +116,7 @@ impl Staging<'_> {
         target: Target<T>,
         is_unused: impl Fn(Pos) -> bool,
     ) -> Result<f64> {
-        let (pitch, out) =
-            (target.pitch, &mut target.values[..(block.rows - 1) * target.pitch + block.cols]);
+        let (out, pitch) = target.cut_to(block.shape());
         let magnitude = convert(self.backend, block, false, (out, pitch));
         let size = T::size_at(magnitude).filter(|_| block.walls.is_none());
         if let Some(size) = size.or_else(|| T::survey(self.backend, out)) {

@@ -35,9 +35,12 @@ impl Prefetch {
         cells.get(index).map_or(Self::nothing(), |cell| Self { pitch, end, ..Self::at(cell) })
     }
 
-    /// For a kernel that fetches on from one row of `width` cells into the next.
-    pub fn if_dense(self, width: usize) -> Self {
-        if self.pitch == width { self } else { Self::nothing() }
+    /// For a kernel that fetches on from one row of `width` cells into the next. It takes longer
+    /// strides to pass the gaps between the rows, unless that would skip cache lines.
+    pub fn across_rows(self, width: usize) -> Self {
+        let cell_bytes = (self.cell_bytes * self.pitch).div_ceil(width);
+        let is_dense = self.pitch >= width && cell_bytes <= size_of::<f64>();
+        if is_dense { Self { cell_bytes, ..self } } else { Self::nothing() }
     }
 
     #[inline(always)]
@@ -54,6 +57,14 @@ impl Prefetch {
     /// Fetches the next `cells`, which are a multiple of eight.
     #[inline(always)]
     pub fn fetch(&mut self, cells: usize) {
+        // Eight cells of the widest type fill a cache line.
+        (0..cells / 8).for_each(|line| self.after(8 * line).fetch_line());
+        *self = self.after(cells);
+    }
+
+    /// Fetches just the cache line that this place is in.
+    #[inline(always)]
+    pub fn fetch_line(self) {
         #[cfg(target_arch = "x86_64")]
         {
             use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
@@ -64,11 +75,8 @@ impl Prefetch {
                 }
             );
             if let Some(sse2) = fearless_simd::Level::baseline().as_sse2() {
-                // Eight cells of the widest type fill a cache line.
-                (0..cells / 8).for_each(|line| hint(sse2, self.after(8 * line).address));
+                hint(sse2, self.address);
             }
         }
-
-        *self = self.after(cells);
     }
 }

@@ -1,4 +1,4 @@
-//! Transposing a square of cells in registers. Its side is the lanes of a vector.
+//! Transposing cells in registers, a square at a time. Its side is the lanes of a vector.
 
 use fearless_simd::prelude::*;
 
@@ -13,13 +13,14 @@ pub(crate) fn turn_columns<T: Vectorized>(
     pitch: usize,
 ) {
     let whole = if columns.len() == T::LANES * height { height - height % T::LANES } else { 0 };
-    vectorize!(backend, simd => for top in (0..whole).step_by(T::LANES) {
-        turn(
+    if whole > 0 {
+        vectorize!(backend, simd => turn(
             simd,
-            #[inline(always)] |col| &columns[col * height + top..][..T::LANES],
-            #[inline(always)] |row, col, cells| out[(top + row) * pitch + col..][..cells.len()].copy_from_slice(cells),
-        );
-    });
+            whole / T::LANES,
+            #[inline(always)] |col| &columns[col * height..],
+            #[inline(always)] |row, col, cells| out[row * pitch + col..][..cells.len()].copy_from_slice(cells),
+        ));
+    }
     turn_rows((columns, height), whole, out, pitch);
 }
 
@@ -37,35 +38,41 @@ pub(crate) fn turn_rows<T: Copy>(
     }
 }
 
-/// Reads each `line` of a square, and calls `put(line, lane, cells)` with the pieces of its
-/// transpose, each as long as a register.
+/// Reads so many `vectors` from the `line` for each lane, and calls `put(place, lane, cells)` with
+/// the pieces of their transpose, each as long as a register.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn turn<'a, S: Simd, T: Vectorized>(
     simd: S,
+    vectors: usize,
     line: impl Fn(usize) -> &'a [T],
     put: impl FnMut(usize, usize, &[T]),
 ) {
     #[cfg(target_arch = "x86_64")]
     if simd.level().as_avx512().is_some() {
-        return by_interleaving::<S, T, T::Vector<S>>(simd, line, put);
+        return by_interleaving::<S, T, T::Vector<S>>(simd, vectors, line, put);
     } else if let Some(avx2) = simd.level().as_avx2() {
-        return avx2::turn(avx2, line, put);
+        return avx2::turn(avx2, vectors, line, put);
     }
-    by_interleaving::<S, T, <T::Vector<S> as SimdBase<S>>::Block>(simd, line, put);
+    by_interleaving::<S, T, <T::Vector<S> as SimdBase<S>>::Block>(simd, vectors, line, put);
 }
 
 /// Turns each smaller square, of the side of the register `V`, by rounds of perfect shuffles.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn by_interleaving<'a, S: Simd, T: Vectorized, V: SimdBase<S, Element = T>>(
     simd: S,
+    vectors: usize,
     line: impl Fn(usize) -> &'a [T],
     mut put: impl FnMut(usize, usize, &[T]),
 ) {
     for top in (0..T::LANES).step_by(V::LEN) {
-        for left in (0..T::LANES).step_by(V::LEN) {
+        let mut lines: [&[T]; MOST_LANES] = [&[]; _];
+        for (index, place) in lines[..V::LEN].iter_mut().enumerate() {
+            *place = &line(top + index)[..vectors * T::LANES];
+        }
+        for left in (0..vectors * T::LANES).step_by(V::LEN) {
             let mut rows = [V::splat(simd, T::ZERO); MOST_LANES];
             for (index, row) in rows[..V::LEN].iter_mut().enumerate() {
-                *row = V::from_slice(simd, &line(top + index)[left..][..V::LEN]);
+                *row = V::from_slice(simd, &lines[index][left..][..V::LEN]);
             }
             for _ in 0..V::LEN.ilog2() {
                 let before = rows;
@@ -94,25 +101,31 @@ mod avx2 {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn turn<'a, T: Vectorized>(
         avx2: Avx2,
+        vectors: usize,
         line: impl Fn(usize) -> &'a [T],
         mut put: impl FnMut(usize, usize, &[T]),
     ) {
         // The cells in half a register.
         let half = 16 / size_of::<T>();
         for top in (0..T::LANES).step_by(2 * half) {
-            let mut lines: [&[T]; 8] = [&[]; 8];
+            let mut lines: [&[T::Lanes]; 8] = [&[]; 8];
             for (index, place) in lines[..2 * half].iter_mut().enumerate() {
-                *place = line(top + index);
+                *place = &T::vectors(line(top + index))[..vectors];
             }
-            for left in (0..T::LANES).step_by(half) {
-                let mut rows: [__m256; 4] = bytemuck::Zeroable::zeroed();
-                for (index, row) in rows[..half].iter_mut().enumerate() {
-                    let piece = |line: &[T]| pod_read_unaligned(cast_slice(&line[left..][..half]));
-                    *row = join(avx2, piece(lines[index]), piece(lines[index + half]));
-                }
-                let turned = if half == 4 { singles(avx2, rows) } else { doubles(avx2, rows) };
-                for (index, row) in turned[..half].iter().enumerate() {
-                    put(left + index, top, cast_slice(std::slice::from_ref(row)));
+            for vector in 0..vectors {
+                for left in (0..T::LANES).step_by(half) {
+                    let piece = |line: &[T::Lanes]| {
+                        pod_read_unaligned(cast_slice(&line[vector].as_ref()[left..][..half]))
+                    };
+                    let mut rows: [__m256; 4] = bytemuck::Zeroable::zeroed();
+                    for (index, row) in rows[..half].iter_mut().enumerate() {
+                        *row = join(avx2, piece(lines[index]), piece(lines[index + half]));
+                    }
+                    let turned = if half == 4 { singles(avx2, rows) } else { doubles(avx2, rows) };
+                    for (index, row) in turned[..half].iter().enumerate() {
+                        let place = vector * T::LANES + left + index;
+                        put(place, top, cast_slice(std::slice::from_ref(row)));
+                    }
                 }
             }
         }

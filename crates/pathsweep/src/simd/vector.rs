@@ -1,8 +1,5 @@
 //! Vectors of floats, on any back end. Each fills a cache line: eight `f64`s or sixteen `f32`s.
 
-use std::hint::black_box;
-use std::sync::atomic::{Ordering, compiler_fence};
-
 use fearless_simd::prelude::*;
 
 use super::{Backend, Element};
@@ -25,7 +22,9 @@ pub(crate) trait Vectorized: Element + SimdFloatElement + From<u8> {
     /// The whole vectors at the front of `values`.
     fn vectors(values: &[Self]) -> &[Self::Lanes];
     fn vectors_mut(values: &mut [Self]) -> &mut [Self::Lanes];
-    fn store_plane<S: Simd>(simd: S, mask: Mask<S, Self>, plane: &mut Self::Plane);
+    /// Each lane is all ones or all zeros.
+    #[cfg(target_arch = "x86_64")]
+    fn mask_bytes<S: Simd>(mask: Mask<S, Self>) -> [u8; 64];
     /// Converts whole numbers that are below half of [`Element::EXACT`].
     fn to_columns<S: Simd>(vector: Self::Vector<S>) -> [u32; MOST_LANES];
 }
@@ -33,7 +32,7 @@ pub(crate) trait Vectorized: Element + SimdFloatElement + From<u8> {
 pub(crate) type Mask<S, T> = <<T as Vectorized>::Vector<S> as SimdBase<S>>::Mask;
 
 macro_rules! float {
-    ($type:ty, $vector:ident, $store_plane:ident) => {
+    ($type:ty, $vector:ident, $mask_lane:ty) => {
         impl Vectorized for $type {
             type Vector<S: Simd> = fearless_simd::$vector<S>;
             type Lanes = [Self; Self::LANES];
@@ -51,9 +50,10 @@ macro_rules! float {
                 values.as_chunks_mut().0
             }
 
+            #[cfg(target_arch = "x86_64")]
             #[inline(always)]
-            fn store_plane<S: Simd>(simd: S, mask: Mask<S, Self>, plane: &mut Self::Plane) {
-                $store_plane(simd, mask, plane);
+            fn mask_bytes<S: Simd>(mask: Mask<S, Self>) -> [u8; 64] {
+                bytemuck::cast(<[$mask_lane; Self::LANES]>::from(mask))
             }
 
             #[inline(always)]
@@ -69,40 +69,8 @@ macro_rules! float {
         }
     };
 }
-float!(f32, f32x16, store_two_bytes);
-float!(f64, f64x8, store_byte);
-
-/// Whether a vector is two registers, each of which gives its bits of a mask in one instruction.
-/// Left to itself, the compiler would join the two first, which takes it three to six shuffles.
-#[inline(always)]
-fn is_avx2<S: Simd>(simd: S) -> bool {
-    #[cfg(target_arch = "x86_64")]
-    return simd.level().as_avx2().is_some() && simd.level().as_avx512().is_none();
-    #[cfg(not(target_arch = "x86_64"))]
-    return (simd, false).1;
-}
-
-#[inline(always)]
-fn store_byte<S: Simd>(simd: S, mask: Mask<S, f64>, plane: &mut [u8; 1]) {
-    if is_avx2(simd) {
-        let (low, high) = simd.split_mask64x8(mask);
-        *plane = [(low.to_bitmask() + 16 * black_box(high.to_bitmask())) as u8];
-    } else {
-        *plane = [mask.to_bitmask() as u8];
-    }
-}
-
-#[inline(always)]
-fn store_two_bytes<S: Simd>(simd: S, mask: Mask<S, f32>, plane: &mut [u8; 2]) {
-    if is_avx2(simd) {
-        let (low, high) = simd.split_mask32x16(mask);
-        plane[0] = low.to_bitmask() as u8;
-        compiler_fence(Ordering::SeqCst);
-        plane[1] = high.to_bitmask() as u8;
-    } else {
-        *plane = (mask.to_bitmask() as u16).to_le_bytes();
-    }
-}
+float!(f32, f32x16, i32);
+float!(f64, f64x8, i64);
 
 /// The first vector of `values`.
 #[inline(always)]

@@ -171,17 +171,19 @@ fn drawbacks(rules: &Rules, orientation: Orientation, input: &Supply) -> Drawbac
     } else {
         [Place::Top, Place::Bottom]
     };
-    let is_corner = corner::serves(rules, moves_in(rules, orientation))
+    let goes_right = goes(1);
+    let is_corner = goes_right
+        && corner::serves(rules, moves_in(rules, orientation))
         && [&rules.start, &rules.end]
             .iter()
             .all(|places| !columns.contains(&places[0]) && places[0] != Place::Any);
     Drawbacks {
         must_hold,
         goes_both_ways: goes(-1),
-        needs_general_wavefront: goes(1) && !is_corner,
+        needs_general_wavefront: goes_right && !is_corner,
         fills_few_lanes: is_corner && rows <= 4 && cols >= 64,
         is_across_memory,
-        goes_along_row: goes(1),
+        goes_along_row: goes_right,
     }
 }
 

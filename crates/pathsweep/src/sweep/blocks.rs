@@ -19,7 +19,7 @@ const MOST_ENTRIES: usize = 1 << 24;
 /// The steps to compute a block of a lazy grid, during which a watcher cannot be heard.
 const MOST_LAZY_WORK: usize = 1 << 28;
 /// Vectors down a block whose columns lie together in memory, so that each page visited gives enough.
-const ACROSS_VECTORS: usize = 16;
+const ACROSS_VECTORS: usize = 8;
 /// In a corridor this wide, it pays to begin with a few walls, so that vectors of scores are aligned.
 const ALIGNED_COLS: usize = 512;
 

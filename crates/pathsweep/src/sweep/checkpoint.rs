@@ -25,16 +25,22 @@ pub(super) struct Checkpoint {
 }
 
 impl Checkpoint {
-    pub fn store(lanes: &mut Lanes, is_float: bool, spill: &mut Spill) -> Result<Self> {
+    /// For `lanes` that have swept nothing yet.
+    pub fn blank(lanes: &Lanes, is_float: bool) -> Self {
         let load: fn(&Self, &Problem, &mut Spill) -> Result<Lanes> = match lanes {
             Lanes::F32(_) => |this, problem, spill| this.scores(problem, spill).map(Lanes::F32),
             Lanes::F64(_) => |this, problem, spill| this.scores(problem, spill).map(Lanes::F64),
             Lanes::I64(_) => |this, problem, spill| this.scores(problem, spill).map(Lanes::I64),
         };
+        Self { load, spans: Vec::new(), at: 0, is_float }
+    }
+
+    pub fn store(lanes: &mut Lanes, is_float: bool, spill: &mut Spill) -> Result<Self> {
+        let blank = Self::blank(lanes, is_float);
         with_sweeper!(lanes, scores => {
             let snapshot = scores.snapshot();
             let at = spill.put(bytemuck::cast_slice(&snapshot.scores))?;
-            Ok(Self { load, spans: snapshot.spans.clone(), at, is_float })
+            Ok(Self { spans: snapshot.spans.clone(), at, ..blank })
         })
     }
 

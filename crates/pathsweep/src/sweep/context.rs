@@ -1,7 +1,7 @@
 //! The part of a sweep that is the same in every lane type.
 
 use super::blocks::Blocks;
-use crate::kernel::{Endpoints, Kernel, Trace};
+use crate::kernel::{Endpoints, Kernel, Trace, goes_along_row};
 use crate::problem::{Largest, Problem, Staging};
 use crate::simd::Backend;
 use crate::{Combine, Goal};
@@ -47,24 +47,21 @@ impl<'a> Context<'a> {
     /// A bound on every sum that a kernel forms before row `end`.
     pub fn bound(&self, largest: Largest, end: usize) -> f64 {
         let (problem, (rows, cols)) = (self.problem, (end as f64, self.problem.cols as f64));
+        let goes = |sign| goes_along_row(problem.moves.iter().copied(), sign);
         let steps = match self.blocks.kernel {
             _ if problem.rules.combine == Combine::Worst => 0.0,
-            Kernel::Rows | Kernel::Transitions => rows,
+            // It also compares differences of scores.
+            Kernel::Reach => 4.0 * rows,
+            _ if goes(-1) && problem.rules.steps.has_chains() => {
+                rows * cols * problem.states.len() as f64
+            }
+            _ if goes(-1) => rows * cols,
             // What a path loses by going down and left, it may make up along the row.
-            Kernel::Corner | Kernel::Wavefront => {
+            _ if goes(1) => {
                 let leftmost = problem.moves.iter().map(|step| -step.dc).fold(0, isize::max);
                 rows * (1 + leftmost) as f64 + cols
             }
-            Kernel::TwoWay | Kernel::Scan => {
-                rows * cols
-                    * if problem.rules.steps.has_chains() {
-                        problem.states.len() as f64
-                    } else {
-                        1.0
-                    }
-            }
-            // It also compares differences of scores.
-            Kernel::Reach => 4.0 * rows,
+            _ => rows,
         };
         (steps + 1.0) * problem.largest_step(largest)
     }

@@ -88,10 +88,10 @@ impl<'a> Sweep<'a> {
         let trace = leg.with_path.then(|| match problem.rows {
             UNKNOWN_HEIGHT => Trace::default(),
             rows => Trace::with_room(
-                blocks.choice_bytes(problem, (rows, problem.span(0).len())).min(blocks.trace_room),
+                blocks.choice_bytes(problem, (rows, problem.widest_span())).min(blocks.trace_room),
             ),
         });
-        let mut lanes = match leg.sum {
+        let lanes = match leg.sum {
             Some(Sum::F64) => Lanes::F64(Sweeper::new(problem)),
             None if blocks.kernel == Kernel::Reach => Lanes::F64(Sweeper::new(problem)),
             Some(Sum::F32) | None => Lanes::F32(Sweeper::new(problem)),
@@ -100,8 +100,8 @@ impl<'a> Sweep<'a> {
         let in_place = Context::may_read_in_place(problem, is_float);
         let (goal, backend, can_replay) =
             (leg.goal, task.settings.backend, task.feeds.cells.can_replay());
-        let mut spill = Spill::new(blocks.checkpoint_room);
-        let above = Checkpoint::store(&mut lanes, is_float, &mut spill)?;
+        let (spill, above) =
+            (Spill::new(blocks.checkpoint_room), Checkpoint::blank(&lanes, is_float));
         Ok(Self {
             context: Context {
                 problem,

@@ -59,7 +59,9 @@ impl<'a> Sweep<'a> {
     ) -> Result<()> {
         while sweeps[0].row < end {
             let problem = sweeps[0].context.problem;
-            let Some(window) = feeds.window(problem, sweeps[0].next_block(end))? else { break };
+            let Some(window) = feeds.window_to_stage(problem, sweeps[0].next_block(end))? else {
+                break;
+            };
             for sweep in sweeps.iter_mut() {
                 sweep.advance(&window, reporter)?;
             }

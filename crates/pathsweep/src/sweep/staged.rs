@@ -63,6 +63,9 @@ impl<T: Lane> Staged<T> {
     /// the block, all those are there too, with walls for the ones that are off the grid.
     pub fn stage_cells(&mut self, staging: Staging, window: &Window) -> Result<f64> {
         let (problem, Window { area, around, .. }) = (staging.problem, window);
+        if let Some(columns) = window.ungathered {
+            return staging.columns(columns, (window.cells(), area), self.reserve(area.shape()));
+        }
         if !problem.rules.reads_neighbours() {
             return staging.cells(window.cells(), area.corner(), self.reserve(area.shape()));
         }

@@ -72,6 +72,7 @@ impl<T: Swept> Sweeper<T> {
         window: &Window,
         reporter: &mut Reporter,
     ) -> Result<bool> {
+        context.in_place &= window.ungathered.is_none();
         if context.in_place && self.advance_in_place(context, window, reporter)? {
             return Ok(true);
         }
@@ -244,7 +245,7 @@ impl<T: Swept> Sweeper<T> {
 
     /// A slanted kernel shows only its block's last rows. Notes the last of those that is reached,
     /// and gives `false` if the paths may have died out unseen.
-    fn note_last_rows(&self, context: &mut Context, kernel: Kernel, area: &Area) -> bool {
+    fn note_last_rows(&mut self, context: &mut Context, kernel: Kernel, area: &Area) -> bool {
         if !kernel.is_slanted() {
             return true;
         }

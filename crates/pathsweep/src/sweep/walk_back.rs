@@ -9,6 +9,7 @@ use crate::area::Pos;
 use crate::kernel::Walk;
 use crate::problem::Feeds;
 use crate::runtime::{Reporter, pages};
+use crate::simd::BitOrder;
 
 impl Sweep<'_> {
     pub(super) fn put_stretch_away(&mut self) -> Result<()> {
@@ -74,9 +75,9 @@ impl Sweep<'_> {
         );
         path.push(cell);
         loop {
-            let Context { trace, endpoints, .. } = &mut self.context;
+            let Context { trace, endpoints, backend, .. } = &mut self.context;
             let trace = trace.as_mut().expect("only a sweep with a path is walked back");
-            let mut walk = Walk { problem, path, state, endpoints };
+            let mut walk = Walk { problem, path, state, endpoints, order: BitOrder::of(*backend) };
             let has_begun = walk.through(trace).is_break();
             (path, state) = (walk.path, walk.state);
             if has_begun {

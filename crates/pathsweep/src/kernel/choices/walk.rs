@@ -3,10 +3,12 @@
 use std::ops::ControlFlow;
 
 use super::{column_bytes, planes, two_bits};
+use crate::Move;
 use crate::area::Pos;
 use crate::kernel::{Endpoints, Packing, Segment, Trace, corner};
 use crate::problem::Problem;
 use crate::rules::Way;
+use crate::simd::BitOrder;
 
 /// A path being walked back: its cells so far, and its state at the last of them.
 pub(crate) struct Walk<'a> {
@@ -14,6 +16,8 @@ pub(crate) struct Walk<'a> {
     pub path: Vec<Pos>,
     pub state: usize,
     pub endpoints: &'a Endpoints,
+    /// That of the back end which made the choices.
+    pub order: BitOrder,
 }
 
 impl<'a> Walk<'a> {
@@ -51,15 +55,15 @@ impl<'a> Walk<'a> {
             },
             Packing::Steps { near_start, lag } => (near_start, Some(lag)),
             Packing::Strips => {
-                let reader = corner::Choices::<LANES>::new(problem, choices, width);
-                return self.within(segment, choices, |(row, col), at, _| {
+                let reader = corner::Choices::<LANES>::new(problem, choices, width, self.order);
+                return self.within(segment, choices, |(row, col), at, _, _| {
                     let (up, left) = reader.get(at);
                     ((row - up, col - left), 0)
                 });
             }
             Packing::Columns => {
                 let bytes = column_bytes(problem);
-                return self.within(segment, choices, |cell, (row, col), _| {
+                return self.within(segment, choices, |cell, (row, col), _, _| {
                     let byte = |byte: usize| {
                         usize::from(choices[(row * bytes + byte) * width + col]) << (8 * byte)
                     };
@@ -70,7 +74,10 @@ impl<'a> Walk<'a> {
         decoder.take_if(|decoder| decoder.near_start != near_start);
         let decoder = decoder.get_or_insert_with(|| Decoder::new(problem, near_start));
         let vectors = if lag.is_some() { area.rows.len() } else { width }.div_ceil(LANES);
-        self.within(segment, choices, |cell, (row, col), state| {
+        if lag.is_none() && problem.goes_sideways() {
+            return self.wind::<LANES>(segment, choices, decoder);
+        }
+        self.within(segment, choices, |cell, (row, col), state, _| {
             let at = lag.map_or((row, col), |lag| (col + lag * row, row));
             let Way { by, from, .. } = decoder.way::<LANES>(choices, vectors, at, state);
             let before = problem.before(cell, problem.moves[by]);
@@ -91,21 +98,49 @@ impl<'a> Walk<'a> {
             ((row - 1, col.wrapping_sub(shift as usize)), 0)
         };
         match segment.area.cols.len().div_ceil(LANES) {
-            1 => self.within(segment, choices, |cell, (row, col), _| back(cell, row, col)),
-            vectors => self.within(segment, choices, |cell, (row, col), _| {
+            1 => self.within(segment, choices, |cell, (row, col), _, _| back(cell, row, col)),
+            vectors => self.within(segment, choices, |cell, (row, col), _, _| {
                 back(cell, row * vectors + col / LANES, col % LANES)
             }),
         }
     }
 
+    /// For a path that may run along the rows, and so take in most of the grid. Where a state has one
+    /// way in besides its own run, its choices along a row are a string of bits, which shows the
+    /// whole of a run at a glance.
+    fn wind<const LANES: usize>(
+        &mut self,
+        segment: &Segment,
+        choices: &[u8],
+        decoder: &Decoder,
+    ) -> ControlFlow<()> {
+        let (problem, width) = (self.problem, segment.area.cols.len());
+        let (vectors, start_rows) = (width.div_ceil(LANES), self.endpoints.start.hull.rows.end);
+        self.within(segment, choices, |cell, (row, col), state, path| {
+            let Way { by, from, .. } = decoder.way::<LANES>(choices, vectors, (row, col), state);
+            let (step, (_, planes, before)) = (problem.moves[by], decoder.states[state]);
+            let mut steps = 1;
+            if (from, planes, step.dr, step.dc.abs()) == (state, 1, 0, 1) && cell.0 >= start_rows {
+                let bytes = vectors * LANES / 8;
+                let plane = &choices[(row * decoder.all_planes + before) * bytes..][..bytes];
+                steps = run_length(plane, col, step.dc > 0);
+                let passed = |count: isize| (cell.0, cell.1.wrapping_add_signed(-count * step.dc));
+                path.extend((1..steps).map(passed));
+            }
+            let before = problem.before(cell, Move::new(step.dr, steps * step.dc));
+            (before.expect("a way in that wins is on the grid"), from)
+        })
+    }
+
     /// Goes on while the path is in `segment`. `step_back` gets the cell, its place in the block, and
-    /// the state, and gives the cell and state before.
+    /// the state, and gives the cell and state before. If it takes several steps, it adds the cells
+    /// between to the path.
     #[inline(always)]
     fn within(
         &mut self,
         segment: &Segment,
         choices: &[u8],
-        step_back: impl Fn(Pos, Pos, usize) -> (Pos, usize),
+        step_back: impl Fn(Pos, Pos, usize, &mut Vec<Pos>) -> (Pos, usize),
     ) -> ControlFlow<()> {
         let ((top, left), Endpoints { start, seeds, .. }) = (segment.area.corner(), self.endpoints);
         let begins_at = |cell, state| match seeds {
@@ -122,12 +157,32 @@ impl<'a> Walk<'a> {
             if cell.0 < start_rows && begins_at(cell, state) {
                 break ControlFlow::Break(());
             }
-            (cell, state) = step_back(cell, (cell.0 - top, cell.1 - left), state);
+            (cell, state) = step_back(cell, (cell.0 - top, cell.1 - left), state, &mut path);
             path.push(cell);
         };
         (self.path, self.state) = (path, state);
         flow
     }
+}
+
+/// How many bits are the same as bit number `first`, from that one down or up to the first that is not.
+fn run_length(bits: &[u8], first: usize, is_downward: bool) -> isize {
+    let same = if bits[first / 8] >> (first % 8) & 1 == 1 { u8::MAX } else { 0 };
+    let mut length = 0;
+    loop {
+        let next = if is_downward { first.wrapping_sub(length) } else { first + length };
+        let Some(changes) = bits.get(next / 8).map(|byte| byte ^ same) else { break };
+        // The bits of this byte that lie ahead, and how many of them go on with the run.
+        let (ahead, alike) = match is_downward {
+            true => (next % 8 + 1, (changes << (7 - next % 8)).leading_zeros() as usize),
+            false => (8 - next % 8, (changes >> (next % 8)).trailing_zeros() as usize),
+        };
+        if alike < ahead {
+            return (length + alike) as isize;
+        }
+        length += ahead;
+    }
+    length as isize
 }
 
 /// If there is one state, and three or four short moves of one row down: their columns, a byte each.

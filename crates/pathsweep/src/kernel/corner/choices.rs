@@ -9,6 +9,7 @@ use crate::Move;
 use crate::area::Pos;
 use crate::kernel::choices::two_bits;
 use crate::problem::Problem;
+use crate::simd::BitOrder;
 
 pub(crate) fn choice_bytes(problem: &Problem, (height, width): Pos, lanes: usize) -> usize {
     if thin::serves(problem, width) {
@@ -22,13 +23,14 @@ pub(crate) struct Choices<'a, const LANES: usize> {
     bytes: &'a [u8],
     /// `None` for a thin block.
     strip_steps: Option<usize>,
+    order: BitOrder,
     /// Bit `n` tells whether the move that a cell's bits `n` stand for goes down; or right.
     downs: usize,
     rights: usize,
 }
 
 impl<'a, const LANES: usize> Choices<'a, LANES> {
-    pub fn new(problem: &Problem, bytes: &'a [u8], width: usize) -> Self {
+    pub fn new(problem: &Problem, bytes: &'a [u8], width: usize, order: BitOrder) -> Self {
         let (last, others) = problem.moves.split_last().expect("there are moves");
         let planeless = MOVES[planeless(problem)];
         let plane = |step: &Move| {
@@ -42,7 +44,7 @@ impl<'a, const LANES: usize> Choices<'a, LANES> {
             rights |= (step.dc as usize) << bits;
         }
         let strip_steps = (!thin::serves(problem, width)).then(|| strip_steps(width, LANES));
-        Self { bytes, strip_steps, downs, rights }
+        Self { bytes, strip_steps, order, downs, rights }
     }
 
     /// How many rows and columns back the path came from, to a cell of the block.
@@ -52,8 +54,15 @@ impl<'a, const LANES: usize> Choices<'a, LANES> {
             None => two_bits::<8>(self.bytes, row, col),
             Some(steps) => {
                 let (strip, row) = (row / strip_rows(LANES), row % strip_rows(LANES));
-                let pair = (strip * steps + col + row) * 2 + row % 2;
-                two_bits::<LANES>(self.bytes, pair, LANES - 1 - row / 2)
+                let bytes = STEP_PLANES * LANES / 8;
+                let mut word = [0; 8];
+                word[..bytes]
+                    .copy_from_slice(&self.bytes[(strip * steps + col + row) * bytes..][..bytes]);
+                let bit = |plane: usize| {
+                    let number = self.order.bit(LANES, row % 2 * 2 + plane, LANES - 1 - row / 2);
+                    (u64::from_le_bytes(word) >> number & 1) as usize
+                };
+                bit(0) | bit(1) << 1
             }
         };
         (self.downs >> bits & 1, self.rights >> bits & 1)

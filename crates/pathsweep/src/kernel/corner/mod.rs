@@ -23,11 +23,11 @@ const MOVES: [Move; 3] = [Move::DOWN_RIGHT, Move::RIGHT, Move::DOWN];
 /// Whether this kernel serves `rules`, whose moves in the sweep's orientation are `moves`. It takes only
 /// blocks where no path ends but in the last row, and none starts unless it [`can_start`] them.
 pub(crate) fn serves(rules: &Rules, mut moves: impl Iterator<Item = Move>) -> bool {
-    !rules.has_states()
+    moves.all(|step| MOVES.contains(&step))
+        && !rules.has_states()
         && !rules.has_terms()
         && (rules.combine == Combine::Sum || !rules.is_weighted())
         && rules.steps.moves().len() > 1
-        && moves.all(|step| MOVES.contains(&step))
         && rules.steps.moves().iter().all(|rule| rule.weight.to_f64() >= f32::MIN_POSITIVE.into())
 }
 

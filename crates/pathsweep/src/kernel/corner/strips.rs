@@ -5,7 +5,6 @@
 //! vector as it stands, and only the even rows need a shift across lanes.
 
 use std::ops::Range;
-use std::sync::atomic::{Ordering, compiler_fence};
 
 use fearless_simd::prelude::*;
 
@@ -15,7 +14,9 @@ use crate::algebra::{Float, MagnitudeBound, MoveCost};
 use crate::kernel::skew::{Group, TILE, Tile};
 use crate::kernel::{Pass, Record};
 use crate::problem::Problem;
-use crate::simd::{Backend, Prefetch, Vectorized, load, splat, turn, vectorize};
+use crate::simd::{
+    Backend, Mask, Prefetch, Vectorized, load, splat, store_four_planes, turn, vectorize,
+};
 
 /// The rows of a strip, in vectors of so many `lanes`.
 pub(crate) const fn strip_rows(lanes: usize) -> usize {
@@ -74,7 +75,7 @@ pub(super) fn sweep<T: Float>(pass: Pass<T>) -> MagnitudeBound<T> {
             strip.diagonals[0].as_mut()[top_lane] = problem.rules.combine.of_no_terms();
             endpoints.note_only_start();
         }
-        strip.ahead = block.ahead.if_dense(width).below(top);
+        strip.ahead = block.ahead.below(top).across_rows(width);
 
         for step in (0..width + last).step_by(TILE) {
             let count = TILE.min(width + last - step);
@@ -92,8 +93,9 @@ pub(super) fn sweep<T: Float>(pass: Pass<T>) -> MagnitudeBound<T> {
                 unskew(backend, &strip.tile, (top, step..step + count), record);
             }
             let steps = &strip.tile.0[last.saturating_sub(step).min(count)..count];
+            let lane = (top_lane - last / 2) % T::LANES;
             for (place, scores) in below[step.saturating_sub(last)..].iter_mut().zip(steps) {
-                *place = scores[last % 2].as_ref()[top_lane - last / 2];
+                *place = scores[last % 2].as_ref()[lane];
             }
         }
     }
@@ -113,6 +115,7 @@ fn unskew<T: Float>(
         for parity in [0, 1] {
             turn(
                 simd,
+                1,
                 #[inline(always)] |offset| part[offset][parity].as_ref(),
                 #[inline(always)] |lane, offset, scores| {
                     let row = 2 * (T::LANES - 1 - lane) + parity;
@@ -194,8 +197,12 @@ fn advance<T: Float, const PRICING: u8, const PLANELESS: usize, const COUNT: usi
             }
             let ups = [odd.slide::<1>(above), even];
             let (even_ways, odd_ways) = ([diagonals[0], even, ups[0]], [diagonals[1], odd, ups[1]]);
-            even = best_of::<_, T, PRICING, PLANELESS, COUNT>(simd, even_ways, (cells[0], sign), &costs, &mut planes[..2]);
-            odd = best_of::<_, T, PRICING, PLANELESS, COUNT>(simd, odd_ways, (cells[1], sign), &costs, &mut planes[2..]);
+            let (a, b, c, d);
+            (even, [a, b]) = best_of::<_, T, PRICING, PLANELESS, COUNT>(simd, even_ways, (cells[0], sign), &costs);
+            (odd, [c, d]) = best_of::<_, T, PRICING, PLANELESS, COUNT>(simd, odd_ways, (cells[1], sign), &costs);
+            if PLANELESS != SCORE_ONLY {
+                store_four_planes::<_, T>(simd, [a, b, c, d], planes);
+            }
             (*place, diagonals) = ([even.to_array(), odd.to_array()], ups);
         }
         strip.ahead = ahead;
@@ -205,16 +212,15 @@ fn advance<T: Float, const PRICING: u8, const PLANELESS: usize, const COUNT: usi
     });
 }
 
-/// The best scores into `cells`, from the scores that each of [`MOVES`] comes from. The rules have
-/// `COUNT` of those moves.
+/// The best scores into `cells`, from the scores that each of [`MOVES`] comes from; and where
+/// the two moves that have a plane give them. The rules have `COUNT` of those moves.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn best_of<S: Simd, T: Float, const PRICING: u8, const PLANELESS: usize, const COUNT: usize>(
-    simd: S,
+    _: S,
     mut ways: [T::Vector<S>; 3],
     (cells, sign): (T::Vector<S>, T::Vector<S>),
     costs: &[MoveCost<T>; 3],
-    planes: &mut [T::Plane],
-) -> T::Vector<S> {
+) -> (T::Vector<S>, [Mask<S, T>; 2]) {
     for (way, cost) in ways.iter_mut().zip(costs) {
         match PRICING {
             WEIGHTED => *way += cells * sign * cost.weight + cost.penalty,
@@ -225,13 +231,8 @@ fn best_of<S: Simd, T: Float, const PRICING: u8, const PLANELESS: usize, const C
     let planed = [ways[usize::from(PLANELESS == 0)], ways[2 - usize::from(PLANELESS == 2)]];
     let best =
         if COUNT == 2 { planed[0].min(planed[1]) } else { ways[0].min(ways[1]).min(ways[2]) };
-    if PLANELESS != SCORE_ONLY {
-        for (plane, way) in planes.iter_mut().zip(planed) {
-            T::store_plane(simd, way.simd_eq(best), plane);
-            // Or the compiler would gather the planes in a vector, which is slower than storing each.
-            compiler_fence(Ordering::SeqCst);
-        }
-    }
     // A product with 1 or -1 is exact, so fusing it changes nothing.
-    if matches!(PRICING, PLAIN | WITH_WALLS) { cells.mul_add(sign, best) } else { best }
+    let scores =
+        if matches!(PRICING, PLAIN | WITH_WALLS) { cells.mul_add(sign, best) } else { best };
+    (scores, [planed[0].simd_eq(best), planed[1].simd_eq(best)])
 }

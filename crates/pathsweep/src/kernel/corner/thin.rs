@@ -56,8 +56,9 @@ fn settle<T: Float, const WIDTH: usize>(pass: Pass<T>) -> MagnitudeBound<T> {
             (*score, squares) = (left, squares + cell * cell);
         }
         magnitude.0[0] += squares;
+        // A reference to the scores themselves, and not a copy, would keep them out of registers.
         if let Some(record) = &mut record {
-            record.row_from(row, 0)[..WIDTH].copy_from_slice(&scores);
+            record.row_from(row, 0)[..WIDTH].copy_from_slice(&{ scores });
         }
         if let Some(choices) = choices.next() {
             *choices = [
@@ -66,7 +67,7 @@ fn settle<T: Float, const WIDTH: usize>(pass: Pass<T>) -> MagnitudeBound<T> {
             ];
         }
     }
-    front.push_row(area.cols.clone(), &scores);
+    front.push_row(area.cols.clone(), &{ scores });
     endpoints.end_row(problem, area.rows.end - 1, front);
     magnitude
 }

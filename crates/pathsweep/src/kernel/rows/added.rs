@@ -76,15 +76,25 @@ fn settle_from<T: Float, const WAYS: usize, const PLANES: usize, const BARE: usi
 ) {
     #[cfg(test)]
     crate::tests::coverage::note(format_args!("added {WAYS} ways, {BARE} bare"));
-    vectorize!(backend, simd => settle_with::<_, T, WAYS, PLANES, BARE>(simd, ways, line, is_in_place));
+    vectorize!(backend, simd => match is_in_place || line.choices.is_empty() {
+        true => settle_with::<_, T, WAYS, PLANES, BARE, false>(simd, ways, line),
+        false => settle_with::<_, T, WAYS, PLANES, BARE, true>(simd, ways, line),
+    });
 }
 
+/// The loop is `LEAN` if the cells are staged and the choices kept, as in a long alignment.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn settle_with<S: Simd, T: Float, const WAYS: usize, const PLANES: usize, const BARE: usize>(
+fn settle_with<
+    S: Simd,
+    T: Float,
+    const WAYS: usize,
+    const PLANES: usize,
+    const BARE: usize,
+    const LEAN: bool,
+>(
     simd: S,
     ways: [Arrival<T>; WAYS],
     line: Line<T>,
-    is_in_place: bool,
 ) {
     // With everything cut to one length, the loop needs no bounds checks.
     let (count, whole) = (line.width.div_ceil(T::LANES), line.width / T::LANES);
@@ -96,6 +106,7 @@ fn settle_with<S: Simd, T: Float, const WAYS: usize, const PLANES: usize, const 
     }
     let scores = &mut T::vectors_mut(line.scores)[..count];
     let choices = line.choices.as_chunks_mut::<PLANES>().0;
+    let choices = if LEAN { &mut choices[..count] } else { choices };
     // A closure may carry an attribute only as an argument.
     let mut best_into = identity(
         #[inline(always)]
@@ -107,22 +118,17 @@ fn settle_with<S: Simd, T: Float, const WAYS: usize, const PLANES: usize, const 
                 }
                 *offer += load(simd, before[way][index].as_ref());
             }
-            match choices.get_mut(index) {
-                Some(planes) => least_of::<_, T>(
-                    simd,
-                    WAYS,
-                    #[inline(always)]
-                    |way| offers[way],
-                    planes,
-                ),
-                None => least_of::<_, T>(
-                    simd,
-                    WAYS,
-                    #[inline(always)]
-                    |way| offers[way],
-                    &mut [],
-                ),
-            }
+            let planes: &mut [_] = match LEAN {
+                true => &mut choices[index],
+                false => choices.get_mut(index).map_or(&mut [], |planes| planes),
+            };
+            least_of::<_, T>(
+                simd,
+                WAYS,
+                #[inline(always)]
+                |way| offers[way],
+                planes,
+            )
         },
     );
 
@@ -136,7 +142,7 @@ fn settle_with<S: Simd, T: Float, const WAYS: usize, const PLANES: usize, const 
             }
         }
         let mut cells = load(simd, cells.as_ref());
-        if is_in_place {
+        if !LEAN {
             cells *= sign;
             squares = cells.mul_add(cells, squares);
         }

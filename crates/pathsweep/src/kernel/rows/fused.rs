@@ -11,7 +11,7 @@ use fearless_simd::prelude::*;
 use crate::algebra::{Float, MagnitudeBound, MoveCost};
 use crate::kernel::Pass;
 use crate::kernel::choices::planes;
-use crate::kernel::relax::{best_of, weighted};
+use crate::kernel::relax::{best_of, least_of, weighted};
 use crate::rules::Way;
 use crate::simd::{Prefetch, Vectorized, first_lanes, load, load_or_zero, splat, vectorize};
 
@@ -21,10 +21,16 @@ type Sweep<T> = fn(&mut Pass<T>, Range<usize>, usize, &mut MagnitudeBound<T>);
 /// The loop for this block, if every move goes one row down, and the states are few and alike.
 pub(super) fn choose<T: Float>(pass: &Pass<T>) -> Option<Sweep<T>> {
     let problem = pass.problem;
-    let is_plain =
-        pass.local_costs.is_empty() && pass.record.is_none() && !problem.rules.steps.has_chains();
+    // Weights without choices are rare enough to be left to the general loop.
+    let is_plain = !(problem.rules.is_weighted()
+        && pass.choices.is_empty()
+        && pass.block.area.cols.len() > T::LANES)
+        && pass.local_costs.is_empty()
+        && pass.record.is_none()
+        && !problem.rules.steps.has_chains();
     if !is_plain
         || problem.rules.wrap
+        || problem.goes_sideways()
         || (pass.near_start && problem.states.start_apart())
         || problem.depth() > 1
     {
@@ -72,7 +78,6 @@ fn sweep<T: Float, const STATES: usize, const WAYS: usize>(
     let stretch = Stretch::<T, STATES, WAYS> {
         sources: array::from_fn(|state| array::from_fn(|way| source(ways_into(state)[way]))),
         is_weighted: problem.rules.is_weighted(),
-        is_in_place: block.is_in_place,
         height: rows.len(),
         width,
         cells: block.row(index),
@@ -86,10 +91,12 @@ fn sweep<T: Float, const STATES: usize, const WAYS: usize>(
         magnitude,
     };
     let is_narrow = width <= T::LANES && problem.moves.iter().all(|step| step.dc.abs() <= 1);
-    let reached = match is_narrow {
-        true => vectorize!(*backend, simd => stretch.in_registers(simd)),
-        false => vectorize!(*backend, simd => stretch.in_memory(simd)),
-    };
+    let reached = vectorize!(*backend, simd => match (stretch.is_weighted, stretch.choices.is_empty()) {
+        _ if is_narrow => stretch.in_registers(simd),
+        (true, _) => stretch.in_memory::<_, true, true>(simd),
+        (false, false) => stretch.in_memory::<_, false, true>(simd),
+        (false, true) => stretch.in_memory::<_, false, false>(simd),
+    });
     if rows.len() % 2 == 1 {
         front.ring.turn();
     }
@@ -102,7 +109,6 @@ fn sweep<T: Float, const STATES: usize, const WAYS: usize>(
 struct Stretch<'a, T: Float, const STATES: usize, const WAYS: usize> {
     sources: [[WayIn<T>; WAYS]; STATES],
     is_weighted: bool,
-    is_in_place: bool,
     height: usize,
     width: usize,
     cells: &'a [T],
@@ -120,13 +126,14 @@ struct Stretch<'a, T: Float, const STATES: usize, const WAYS: usize> {
 
 impl<T: Float, const STATES: usize, const WAYS: usize> Stretch<'_, T, STATES, WAYS> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn in_memory<S: Simd>(self, simd: S) -> usize {
+    fn in_memory<S: Simd, const WEIGHTED: bool, const CHOICES: bool>(self, simd: S) -> usize {
         let Self { sources, width, lines: [mut above, mut below], line_pitch, first, .. } = self;
-        let (last, planes) = ((width - 1) / T::LANES, planes(WAYS));
+        let (last, planes) = ((width - 1) / T::LANES, if CHOICES { planes(WAYS) } else { 0 });
         let (zeros, walls) = (splat(simd, T::ZERO), splat(simd, T::WALL));
-        let is_cell = first_lanes::<S, T>(simd, width - last * T::LANES);
+        let (sign, is_cell) =
+            (splat(simd, self.sign), first_lanes::<S, T>(simd, width - last * T::LANES));
         let (mut squares, mut reached) = (load(simd, &self.magnitude.0), 0);
-        let mut choices = self.choices.chunks_exact_mut((last + 1) * planes);
+        let mut choices = self.choices;
 
         for row in 0..self.height {
             // With everything cut to one length, the loop needs no bounds checks.
@@ -138,12 +145,10 @@ impl<T: Float, const STATES: usize, const WAYS: usize> Stretch<'_, T, STATES, WA
                     let start = (from_state * line_pitch + first).wrapping_add_signed(-dc);
                     from[state][way] = &T::vectors(&above[start..])[..last + 1];
                 }
-                let line;
+                let (line, own);
                 (line, rest) = rest.split_at_mut(line_pitch);
-                to[state] = (
-                    &mut T::vectors_mut(&mut line[first..])[..last + 1],
-                    choices.next().unwrap_or_default(),
-                );
+                (own, choices) = choices.split_at_mut((last + 1) * planes);
+                to[state] = (&mut T::vectors_mut(&mut line[first..])[..last + 1], own);
             }
             let mut ahead = self.ahead.below(row);
             let cells = &self.cells[row * self.cell_pitch..];
@@ -151,44 +156,46 @@ impl<T: Float, const STATES: usize, const WAYS: usize> Stretch<'_, T, STATES, WA
             // A closure may carry an attribute only as an argument.
             let mut settle = identity(
                 #[inline(always)]
+                |state: usize, index: usize, cells: T::Vector<S>| {
+                    let (scores, choices) = &mut to[state];
+                    let choices = &mut choices[index * planes..][..planes];
+                    let (from, sources) = (from[state], sources[state]);
+                    let offer = identity(
+                        #[inline(always)]
+                        |way: usize| {
+                            let before = load(simd, from[way][index].as_ref());
+                            weighted::<S, T>(before, cells * sign, sources[way].2, WEIGHTED)
+                        },
+                    );
+                    let best = match WEIGHTED {
+                        true => best_of::<S, T>(simd, WAYS, offer, (cells * sign, true), choices),
+                        // A product with 1 or -1 is exact, so fusing it changes nothing.
+                        false => cells.mul_add(sign, least_of::<S, T>(simd, WAYS, offer, choices)),
+                    };
+                    scores[index] = best.to_array();
+                },
+            );
+            let mut settle_all = identity(
+                #[inline(always)]
                 |index: usize, cells: T::Vector<S>| {
-                    ahead.fetch(T::LANES);
-                    for state in 0..STATES {
-                        let (scores, choices) = &mut to[state];
-                        let choices = choices
-                            .get_mut(index * planes..(index + 1) * planes)
-                            .unwrap_or_default();
-                        let best = best_of::<S, T>(
-                            simd,
-                            WAYS,
-                            #[inline(always)]
-                            |way: usize| {
-                                let before = load(simd, from[state][way][index].as_ref());
-                                weighted::<S, T>(
-                                    before,
-                                    cells,
-                                    sources[state][way].2,
-                                    self.is_weighted,
-                                )
-                            },
-                            (cells, self.is_weighted),
-                            choices,
-                        );
-                        scores[index] = best.to_array();
+                    // The compiler would not unroll a loop over the states.
+                    settle(0, index, cells);
+                    if STATES == 3 {
+                        settle(1, index, cells);
+                        settle(2, index, cells);
                     }
                 },
             );
-            for (index, cells) in whole.iter().enumerate() {
-                let mut cells = load(simd, cells.as_ref());
-                if self.is_in_place {
-                    cells *= self.sign;
-                    squares = cells.mul_add(cells, squares);
-                }
-                settle(index, cells);
+            for (index, cells) in (0..last).zip(whole) {
+                ahead.fetch(T::LANES);
+                let cells = load(simd, cells.as_ref());
+                squares = cells.mul_add(cells, squares);
+                settle_all(index, cells);
             }
-            let cells = load_or_zero(simd, cells, last * T::LANES) * self.sign;
+            ahead.fetch(T::LANES);
+            let cells = load_or_zero(simd, cells, last * T::LANES);
             squares += is_cell.select(cells * cells, zeros);
-            settle(last, is_cell.select(cells, walls));
+            settle_all(last, is_cell.select(cells, walls * sign));
 
             // This nearly always stops at the first vector.
             'row: for index in 0..=last {

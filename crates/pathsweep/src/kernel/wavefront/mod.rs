@@ -97,7 +97,7 @@ pub(super) fn sweep<T: Float>(pass: Pass<T>) -> Result<()> {
     let (first_lane, lead_in) = (depth.next_multiple_of(T::LANES), steps_back(problem));
     let mut ring = Ring::<T>::new(lead_in + 1, states.len(), first_lane + lanes);
     let pitch = ring.pitch;
-    let ahead = block.ahead.if_dense(width);
+    let ahead = block.ahead.across_rows(width);
     let kept = depth.min(height);
     let mut last_rows = vec![T::WALL; kept * states.len() * width];
 

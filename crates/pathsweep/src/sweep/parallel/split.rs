@@ -70,8 +70,8 @@ fn in_parts<T: Swept>(
 ) -> bool {
     let parts =
         together(split.parts, |number| one_part(front, context, (split, number), (top, cells)));
-    let Some(parts) = parts.into_iter().collect::<Option<Vec<_>>>() else { return false };
-    if parts.iter().all(|(front, _)| !front.is_reached(0)) {
+    let Some(mut parts) = parts.into_iter().collect::<Option<Vec<_>>>() else { return false };
+    if parts.iter_mut().all(|(front, _)| !front.is_reached(0)) {
         return false;
     }
     for (number, (part_front, part)) in parts.into_iter().enumerate() {

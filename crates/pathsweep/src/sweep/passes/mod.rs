@@ -33,10 +33,10 @@ pub(crate) fn solve(task: &mut Task) -> Result<Outcomes> {
         sharers: goals.len(),
         ..Leg::whole(&problem, goal, task.sum())
     };
-    let mut sweeps = goals
-        .iter()
-        .map(|&goal| Sweep::new(task, &problem, leg(goal)))
-        .collect::<Result<Vec<_>>>()?;
+    let mut sweeps = Vec::with_capacity(goals.len());
+    for &goal in goals {
+        sweeps.push(Sweep::new(task, &problem, leg(goal))?);
+    }
     if problem.rows != UNKNOWN_HEIGHT {
         task.reporter.expect(problem.open_cells(problem.rows));
     }
@@ -44,21 +44,21 @@ pub(crate) fn solve(task: &mut Task) -> Result<Outcomes> {
     task.feeds.cells.finish()?;
     if problem.rows == UNKNOWN_HEIGHT {
         let ended = Problem::new(problem.rules, problem.orientation, task.shape())?;
-        return conclude(sweeps, &ended, task.feeds, task.reporter);
+        return conclude(&mut sweeps, &ended, task.feeds, task.reporter);
     }
-    conclude(sweeps, &problem, task.feeds, task.reporter)
+    conclude(&mut sweeps, &problem, task.feeds, task.reporter)
 }
 
 /// Finds the ends of sweeps that have been through all of `problem`, and walks back from them.
 fn conclude(
-    sweeps: Vec<Sweep>,
+    sweeps: &mut [Sweep],
     problem: &Problem,
     feeds: &mut Feeds,
     reporter: &mut Reporter,
 ) -> Result<Outcomes> {
     let engine = sweeps[0].engine();
-    let outcome = |mut sweep: Sweep| {
-        let Some(end) = sweep.best_end(problem) else { return Ok(stuck(&sweep)) };
+    let outcome = |sweep: &mut Sweep| {
+        let Some(end) = sweep.best_end(problem) else { return Ok(stuck(sweep)) };
         let score = report(end.score, sweep.context.goal, sweep.context.is_float);
         let mut path = None;
         if sweep.context.trace.is_some() {
@@ -66,7 +66,7 @@ fn conclude(
         }
         Ok(Outcome::Found { score, path })
     };
-    Ok((engine, sweeps.into_iter().map(outcome).collect::<Result<_>>()?))
+    Ok((engine, sweeps.iter_mut().map(outcome).collect::<Result<_>>()?))
 }
 
 fn stuck(sweep: &Sweep) -> Outcome<Number> {
