@@ -7,7 +7,9 @@ use crate::area::Area;
 use crate::simd::Backend;
 use crate::tests::cases::pick;
 use crate::tests::for_seeds;
-use crate::{Columns, Computed, Error, Grid, Metric, Number, Pairwise, Preset, Rules, Solver};
+use crate::{
+    Columns, Computed, Error, Goal, Grid, Input, Metric, Number, Pairwise, Preset, Rules, Solver,
+};
 
 const METRICS: [Metric; 4] =
     [Metric::Euclidean, Metric::SqEuclidean, Metric::Cityblock, Metric::Cosine];
@@ -143,6 +145,36 @@ fn columns_are_those_of_the_scores_with_their_walls() {
     });
     let refusal = Columns::new(Grid::from_rows(&[[1, 2]]), &[1, 2]).unwrap_err();
     assert!(refusal.to_string().starts_with("index[1] is 2"));
+}
+
+#[test]
+fn a_solve_of_columns_is_that_of_their_copy() {
+    for_seeds(80, |rng| {
+        let (rows, classes) = (rng.usize(2..7), rng.usize(2..6));
+        let mut scores: Vec<f64> = (0..rows * classes).map(|_| rng.u8(..5).into()).collect();
+        // The first class is not always taken, and what is never taken must not matter.
+        scores[rng.usize(..rows) * classes] = pick(rng, &[1.0, f64::NAN, f64::INFINITY, f64::MAX]);
+        let (length, least) = (pick(rng, &[6, 23, 1100]), rng.usize(..2));
+        let index: Vec<_> = (0..length).map(|_| rng.usize(least..classes)).collect();
+        let taken = |row: &[f64]| index.iter().map(|&class| row[class]).collect::<Vec<_>>();
+        let copy: Vec<_> = scores.chunks(classes).flat_map(taken).collect();
+
+        let rules = Rules::builder().goal(pick(rng, &[Goal::Min, Goal::Max, Goal::Both]));
+        let rules = match rng.u8(..4) {
+            0 => rules.blocked(4.0),
+            1 => rules.bounds((0..rows).map(|row| (row, row + length / 2))),
+            2 => rules.preset(Preset::Corner),
+            _ => rules,
+        };
+        let rules = rules.build().unwrap();
+        let columns = Columns::new(Grid::new(&scores, (rows, classes)).unwrap(), &index).unwrap();
+        let solve = |input: Input| Solver::new(&rules).solve(input).map_err(|it| it.to_string());
+        assert_eq!(
+            solve((&columns).into()),
+            solve(Grid::new(&copy, (rows, length)).unwrap().into())
+        );
+    });
+    crate::tests::coverage::assert_ran(&[("staged, then gathered", 60)]);
 }
 
 #[test]

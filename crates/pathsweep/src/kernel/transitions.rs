@@ -7,13 +7,16 @@
 //! Each vector of columns `b` keeps a list of just the columns `a` that may lead into it. So a
 //! banded matrix costs its band, and every list is read from memory in order.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 
 use super::Pass;
 use super::choices::write_columns;
 use crate::Result;
 use crate::algebra::{Float, Lane};
-use crate::simd::{Backend, MOST_LANES, load, load_or_zero, splat, vectorize};
+use crate::area::Pos;
+use crate::simd::{Backend, load, splat, vectorize};
 
 /// The matrix, cut into groups of one vector of columns entered.
 pub(crate) struct Transitions<T> {
@@ -26,33 +29,37 @@ pub(crate) struct Transitions<T> {
 
 /// The ways into one vector of columns.
 #[derive(Clone)]
-pub(crate) struct Group<T> {
-    /// The columns that may lead into any of them, from the lowest.
-    sources: Vec<u32>,
-    /// A vector for each source.
+struct Group<T> {
+    /// The runs of columns that may lead into any of them, from the lowest.
+    sources: Vec<Range<usize>>,
+    /// A vector for each source, after so much padding.
     penalties: Vec<T>,
+    padding: usize,
 }
 
-/// The best scores into a vector of cells, and the columns that they come from.
-type Arrivals<T> = ([T; MOST_LANES], [u32; MOST_LANES]);
-
-/// The row above: the score in each column, and its number.
-#[derive(Clone, Copy)]
-pub(crate) struct Above<'a, T> {
-    scores: &'a [T],
-    numbers: &'a [T],
+/// A row to settle, widened to whole groups.
+pub(crate) struct Row<'a, T> {
+    number: usize,
+    /// The scores of the row above, from column 0.
+    above: &'a [T],
+    /// The column in which the other three begin.
+    first: usize,
+    cells: &'a [T],
+    scores: &'a mut [T],
+    /// The column that each score comes from.
+    winners: &'a mut [u32],
 }
 
-/// Settles a vector of cells.
-pub(crate) type Settle<T> = fn(Backend, &Group<T>, Above<T>, &[T]) -> Arrivals<T>;
+/// Settles a row on vectors.
+pub(crate) type Settle<T> = fn(Backend, &Transitions<T>, Row<T>);
 
 impl<T: Lane> Transitions<T> {
     /// The most bytes for an entry of the matrix.
     pub const ENTRY_BYTES: usize = 2 * size_of::<T>() + 4;
 
     pub fn new(cols: usize) -> Self {
-        let group = Group { sources: Vec::new(), penalties: Vec::new() };
         let numbers = (0..cols as i64).map(|col| T::from_number(col.into())).collect();
+        let group = Group { sources: Vec::new(), penalties: Vec::new(), padding: 0 };
         Self { groups: vec![group; cols.div_ceil(T::LANES)], numbers, largest: 0.0 }
     }
 
@@ -60,10 +67,22 @@ impl<T: Lane> Transitions<T> {
     pub fn push(&mut self, from: usize, row: &[T]) {
         for (group, penalties) in self.groups.iter_mut().zip(row.chunks(T::LANES)) {
             if penalties.iter().any(|penalty| !penalty.is_wall()) {
-                group.sources.push(from as u32);
+                match group.sources.last_mut() {
+                    Some(run) if run.end == from => run.end += 1,
+                    _ => group.sources.push(from..from + 1),
+                }
                 group.penalties.extend_from_slice(penalties);
-                group.penalties.resize(group.sources.len() * T::LANES, T::WALL);
+                group.penalties.resize(group.penalties.len().next_multiple_of(T::LANES), T::WALL);
             }
+        }
+    }
+
+    /// Once every row is in, moves each vector to a cache line of its own, so that no load is split.
+    pub fn align(&mut self) {
+        for Group { penalties, padding, .. } in &mut self.groups {
+            penalties.reserve_exact(T::LANES);
+            *padding = penalties.as_ptr().align_offset(T::LANES * size_of::<T>()) % T::LANES;
+            penalties.splice(..0, std::iter::repeat_n(T::WALL, *padding));
         }
     }
 }
@@ -83,34 +102,35 @@ pub(super) fn sweep<T: Lane>(pass: Pass<T>, vector: Option<Settle<T>>) -> Result
         poll,
         ..
     } = pass;
-    let Transitions { groups, numbers, .. } = transitions.expect("the sweep loads the transitions");
+    let transitions = transitions.expect("the sweep loads the transitions");
     let cols = block.area.cols.clone();
     // The row's cells and results, widened to whole groups.
     let whole = cols.start / T::LANES * T::LANES..cols.end.next_multiple_of(T::LANES);
     let within = cols.start - whole.start..cols.end - whole.start;
     let (mut cells, mut winners) = (vec![T::WALL; whole.len()], vec![0; whole.len()]);
     let mut scores = cells.clone();
+    let groups = &transitions.groups[whole.start / T::LANES..whole.end / T::LANES];
+    let work: usize = groups.iter().map(|group| group.penalties.len()).sum();
 
     for (index, row) in block.area.rows.clone().enumerate() {
         cells[within.clone()].copy_from_slice(&block.row(index)[..cols.len()]);
-        let above = front.row(0, 0);
-        // Of a matrix that outgrows the cache, the groups that were read last are still there.
-        let is_leftward = vector.is_some() && row % 2 == 1;
-        for done in (0..whole.len()).step_by(T::LANES) {
-            let offset = if is_leftward { whole.len() - T::LANES - done } else { done };
-            let (first, lanes) = (whole.start + offset, offset..offset + T::LANES);
-            let (group, cells) = (&groups[first / T::LANES], &cells[lanes.clone()]);
-            let (best, from) = match vector {
-                Some(settle) => settle(backend, group, Above { scores: above, numbers }, cells),
-                None => settle_singly(group, above, cells, |score, lane, is_reached| {
-                    let cell = (row, first + lane);
-                    problem.checked(score, cell, || is_reached && !endpoints.may_start_afresh(cell))
-                })?,
-            };
-            scores[lanes.clone()].copy_from_slice(&best[..T::LANES]);
-            winners[lanes].copy_from_slice(&from[..T::LANES]);
-            poll(group.penalties.len())?;
+        let (above, first) = (front.row(0, 0), whole.start);
+        let line = Row {
+            number: row,
+            above,
+            first,
+            cells: &cells,
+            scores: &mut scores,
+            winners: &mut winners,
+        };
+        match vector {
+            Some(settle) => settle(backend, transitions, line),
+            None => settle_singly(transitions, line, |score, cell, is_reached| {
+                poll(problem.cols)?;
+                problem.checked(score, cell, || is_reached && !endpoints.may_start_afresh(cell))
+            })?,
         }
+        poll(work)?;
         front.begin_row(cols.clone());
         let margin = front.margin;
         front.ring.newest()[margin..][cols.clone()].copy_from_slice(&scores[within.clone()]);
@@ -124,48 +144,52 @@ pub(super) fn sweep<T: Lane>(pass: Pass<T>, vector: Option<Settle<T>>) -> Result
     Ok(())
 }
 
-pub(super) fn settle<T: Float>(
-    backend: Backend,
-    group: &Group<T>,
-    above: Above<T>,
-    cells: &[T],
-) -> Arrivals<T> {
-    vectorize!(backend, simd => {
-        let (scores, numbers) = (above.scores, &above.numbers[..above.scores.len()]);
-        let cells = load_or_zero(simd, cells, 0);
+pub(super) fn settle<T: Float>(backend: Backend, transitions: &Transitions<T>, row: Row<T>) {
+    let Row { number, above, first, cells, scores, winners } = row;
+    vectorize!(backend, simd => for done in (0..cells.len()).step_by(T::LANES) {
+        // Of a matrix that outgrows the cache, the groups that were read last are still there. So
+        // the rows go left and right in turn.
+        let offset = if number % 2 == 0 { done } else { cells.len() - T::LANES - done };
+        let (group, cells) = (&transitions.groups[(first + offset) / T::LANES], load(simd, &cells[offset..]));
         let (mut best, mut from) = (splat(simd, T::WALL), splat(simd, T::ZERO));
-        for (&source, penalties) in group.sources.iter().zip(T::vectors(&group.penalties)) {
-            let arrival = (cells + load(simd, penalties.as_ref())) + scores[source as usize];
-            from = arrival.simd_lt(best).select(splat(simd, numbers[source as usize]), from);
-            best = best.min(arrival);
+        let mut rest = T::vectors(&group.penalties[group.padding..]);
+        for run in &group.sources {
+            let (before, numbers) = (&above[run.clone()], &transitions.numbers[run.clone()]);
+            let penalties = rest.split_off(..run.len()).expect("each source has its penalties");
+            for ((&before, &number), penalties) in before.iter().zip(numbers).zip(penalties) {
+                let arrival = (cells + load(simd, penalties.as_ref())) + before;
+                from = arrival.simd_lt(best).select(splat(simd, number), from);
+                best = best.min(arrival);
+            }
         }
-        let mut scores = [T::WALL; MOST_LANES];
-        best.store_slice(&mut scores[..T::LANES]);
-        (scores, T::to_columns(from))
-    })
+        best.store_slice(&mut scores[offset..][..T::LANES]);
+        winners[offset..][..T::LANES].copy_from_slice(&T::to_columns(from)[..T::LANES]);
+    });
 }
 
-/// `check` gets each best score, its lane, and whether any path gets there.
+/// `check` gets each best score, its cell, and whether any path gets there.
 fn settle_singly<T: Lane>(
-    group: &Group<T>,
-    above: &[T],
-    cells: &[T],
-    check: impl Fn(T, usize, bool) -> Result<T>,
-) -> Result<Arrivals<T>> {
-    let (mut scores, mut winners) = ([T::WALL; MOST_LANES], [0; MOST_LANES]);
-    for (lane, cell) in cells.iter().enumerate().filter(|(_, cell)| !cell.is_wall()) {
-        let mut is_reached = false;
-        for (&source, penalties) in group.sources.iter().zip(group.penalties.chunks(T::LANES)) {
-            let (before, penalty) = (above[source as usize], penalties[lane]);
+    transitions: &Transitions<T>,
+    row: Row<T>,
+    mut check: impl FnMut(T, Pos, bool) -> Result<T>,
+) -> Result<()> {
+    let Row { number, above, first, cells, scores, winners } = row;
+    scores.fill(T::WALL);
+    for (offset, cell) in cells.iter().enumerate().filter(|(_, cell)| !cell.is_wall()) {
+        let (col, mut is_reached) = (first + offset, false);
+        let group = &transitions.groups[col / T::LANES];
+        let penalties = group.penalties[group.padding..].chunks(T::LANES);
+        for (source, penalties) in group.sources.iter().cloned().flatten().zip(penalties) {
+            let (before, penalty) = (above[source], penalties[col % T::LANES]);
             if !before.is_wall() && !penalty.is_wall() {
                 let score = T::narrow(before.widen() + (cell.widen() + penalty.widen()));
-                if score < scores[lane] {
-                    (scores[lane], winners[lane]) = (score, source);
+                if score < scores[offset] {
+                    (scores[offset], winners[offset]) = (score, source as u32);
                 }
                 is_reached = true;
             }
         }
-        check(scores[lane], lane, is_reached)?;
+        check(scores[offset], (number, col), is_reached)?;
     }
-    Ok((scores, winners))
+    Ok(())
 }

@@ -102,7 +102,9 @@ impl Blocks {
                 endpoints.start.hull.rows.end,
                 endpoints.end.hull.rows.end,
             ],
-            Kernel::Rows if problem.states.start_apart() => [settled_row(problem, endpoints); 3],
+            Kernel::Rows | Kernel::TwoWay if problem.states.start_apart() => {
+                [settled_row(problem, endpoints); 3]
+            }
             _ => [rows.end; 3],
         };
         let end = cuts.into_iter().filter(|&cut| cut > row).fold(rows.end, usize::min);

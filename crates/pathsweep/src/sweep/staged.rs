@@ -103,5 +103,6 @@ pub(super) fn stage_transitions<T: Lane>(
         transitions.largest = transitions.largest.max(size);
         transitions.push(from, &values);
     }
+    transitions.align();
     Ok(transitions)
 }

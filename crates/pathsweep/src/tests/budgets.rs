@@ -1,6 +1,6 @@
 //! Every budget that works gives the same path, and one that does not says which would.
 
-use super::cases::{Case, founding_rules, pick, rules_that};
+use super::cases::{Case, founding_rules, is_quick, pick, rules_that};
 use super::for_seeds;
 use super::sources::Mock;
 use crate::{Engine, Error, ErrorKind, Grid, Preset, Result, RowSource, Rules, Solver, parse_size};
@@ -16,7 +16,9 @@ fn the_least_budget_and_a_little_more_give_the_same_path() {
         let shape = (pick(rng, &[50, 400, 1500]), pick(rng, &[3, 20, 70]));
         let rules = match rng.bool() {
             true => founding_rules(rng),
-            false => rules_that(rng, shape, |rules| !rules.can_loop() && !rules.closed),
+            false => rules_that(rng, shape, |rules| {
+                !rules.can_loop() && !rules.closed && is_quick(rules, shape)
+            }),
         };
         let case = Case::new(rng, rules, shape);
         let (expected, times, mock) = (case.by(Engine::Auto), pick(rng, &[1, 2, 12]), rng.fork());

@@ -12,6 +12,15 @@ use crate::{Engine, ErrorKind, Goal, Grid, Number, Result, Rules, Solution, Solv
 pub const SIZES: [usize; 22] =
     [1, 2, 3, 4, 5, 6, 7, 8, 9, 15, 16, 17, 18, 23, 24, 31, 32, 33, 47, 49, 65, 131];
 
+/// Whether an unoptimised solve takes about a second at most. A few rules would take minutes.
+pub fn is_quick(rules: &Rules, (rows, cols): (usize, usize)) -> bool {
+    let layers = crate::rules::Memory::new(rules, (rows, cols)).layers();
+    let side = rows.max(cols);
+    let ways =
+        if rules.steps.are_between_columns() { side.min(100) } else { rules.steps.moves().len() };
+    rows * cols * layers * ways * if rules.closed { side } else { 1 } < 1_500_000
+}
+
 pub fn pick<T: Clone>(rng: &mut Rng, items: &[T]) -> T {
     items[rng.usize(..items.len())].clone()
 }

@@ -1,6 +1,6 @@
 //! Exhaustive checks the table, and the table checks every kernel on every back end.
 
-use super::cases::{Case, SIZES, Values, any_rules, founding_rules, pick, rules_that};
+use super::cases::{Case, SIZES, Values, any_rules, founding_rules, is_quick, pick, rules_that};
 use super::coverage::assert_ran;
 use super::for_seeds;
 use crate::simd::Backend;
@@ -52,7 +52,7 @@ fn the_founding_kernels_agree_with_the_table_round_every_lane_and_strip_size() {
 fn every_kernel_agrees_with_the_table_under_any_rules() {
     for_seeds(400, |rng| {
         let shape = (pick(rng, &SIZES), pick(rng, &SIZES));
-        let rules = rules_that(rng, shape, |rules| !rules.can_loop());
+        let rules = rules_that(rng, shape, |rules| !rules.can_loop() && is_quick(rules, shape));
         assert_kernels_agree_with_table(&Case::new(rng, rules, shape));
     });
     for kernel in ["Rows", "Corner", "Wavefront", "Reach", "Transitions", "Scan"] {
@@ -93,7 +93,7 @@ fn grids_of_many_blocks_agree_with_the_table() {
         let rules = match rng.bool() {
             true => founding_rules(rng),
             false => rules_that(rng, shape, |rules| {
-                !rules.can_loop() && !rules.closed && !rules.steps.are_between_columns()
+                !rules.can_loop() && !rules.steps.are_between_columns() && is_quick(rules, shape)
             }),
         };
         assert_kernels_agree_with_table(&Case::new(rng, rules, shape));

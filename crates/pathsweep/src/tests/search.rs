@@ -256,6 +256,18 @@ fn the_budget_that_a_refusal_names_gives_the_same_path() {
 }
 
 #[test]
+fn the_budget_that_a_refusal_names_crosses_a_plateau_however_wide() {
+    // Most of the grid is the same few steps from the end, so it all waits at once.
+    let offsets = [-16, -4, -1, 0, 1, 4, 16];
+    let moves = offsets.into_iter().flat_map(|dr| offsets.map(|dc| Move::new(dr, dc)));
+    let rules = maze().moves(moves.filter(|&step| step != Move::new(0, 0))).build().unwrap();
+    let cells = [[0; 80]; 80];
+    let within = |budget| Solver::new(&rules).memory(budget).solve(Grid::from_rows(&cells));
+    assert_eq!(within(named_budget(&within(0).unwrap_err())).unwrap(), within(1 << 30).unwrap());
+    coverage::assert_ran(&[("queue in a file", 1)]);
+}
+
+#[test]
 fn integers_stay_exact_past_the_reach_of_a_float() {
     for cell in [(1 << 49) + 1, (1 << 55) + 1] {
         let (cells, rules) = ([[cell; 20]; 20], maze().build().unwrap());

@@ -33,6 +33,9 @@ const STORED_COLS: usize = 64;
 /// The columns between one look and the next at whether a strip still has a live score.
 const EXTRA_COLS: usize = 4;
 
+/// Narrow strips are so quick that reporting each would show in their time.
+const UNREPORTED_CELLS: usize = 1 << 14;
+
 /// Where a strip gets its distances. With one feature they are quicker to compute than to store.
 type Source = u8;
 const ABSOLUTE: Source = 0;
@@ -90,7 +93,7 @@ impl<'a> Kernel<'a> {
             Metric::SqEuclidean => SQUARED,
             _ => STORED,
         };
-        if has_band || is_weighted {
+        if (has_band || is_weighted) && !self.band.is_laid_for(x.samples(), &ys.lengths) {
             self.band.lay(self.recurrence.band, x.samples(), ys.lengths);
         }
         match (source, has_band) {
@@ -104,6 +107,9 @@ impl<'a> Kernel<'a> {
             (_, false) => self.sweep::<TALL, STORED, false, false>(pairs),
             (_, true) => self.sweep::<TALL, STORED, true, false>(pairs),
         }?;
+        if ys.is_even && self.live.contains(&(ys.width - 1)) {
+            return Ok(self.scores[ys.width - 1].0);
+        }
         Ok(std::array::from_fn(|lane| match ys.lengths[lane] - 1 {
             last if self.live.contains(&last) => self.scores[last].0[lane],
             _ => f64::INFINITY,
@@ -116,21 +122,24 @@ impl<'a> Kernel<'a> {
         pairs: Pairs,
     ) -> Result<()> {
         vectorize!(self.backend, simd => {
-            let mut top = 0;
+            let (mut top, mut cells) = (0, 0);
             while top < pairs.x.samples() && (top == 0 || !self.live.is_empty()) {
                 if top + ROWS <= pairs.x.samples() {
-                    self.strip::<_, ROWS, SOURCE, BANDED, WEIGHTED>(simd, pairs, top)?;
+                    cells += self.strip::<_, ROWS, SOURCE, BANDED, WEIGHTED>(simd, pairs, top);
                     top += ROWS;
                 } else {
-                    self.strip::<_, 1, SOURCE, BANDED, WEIGHTED>(simd, pairs, top)?;
+                    cells += self.strip::<_, 1, SOURCE, BANDED, WEIGHTED>(simd, pairs, top);
                     top += 1;
                 }
+                if SOURCE == STORED || cells > UNREPORTED_CELLS {
+                    self.reporter.tick_each(std::mem::take(&mut cells), pairs.x.features())?;
+                }
             }
-            Ok(())
+            self.reporter.tick(cells)
         })
     }
 
-    /// Takes the scores down through so many `ROWS`, from `top`.
+    /// Takes the scores down through so many `ROWS`, from `top`. Gives the cells that it took.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn strip<
         S: Simd,
@@ -143,7 +152,7 @@ impl<'a> Kernel<'a> {
         simd: S,
         Pairs { x, ys, limit }: Pairs,
         top: usize,
-    ) -> Result<()> {
+    ) -> usize {
         let (live, walls) = (self.live.clone(), Line::WALLS.load(simd));
         let open = if BANDED { self.band.span(top..top + ROWS, ys.width) } else { 0..ys.width };
         let first = open.start.max(live.start);
@@ -159,7 +168,7 @@ impl<'a> Kernel<'a> {
             _ => walls,
         };
         let mut samples = [0.0; ROWS];
-        for (row, sample) in samples.iter_mut().enumerate() {
+        for (row, sample) in samples.iter_mut().enumerate().filter(|_| SOURCE != STORED) {
             *sample = x.value(top + row, 0);
         }
         let Recurrence { weights, penalties, opening, .. } = self.recurrence;
@@ -227,7 +236,7 @@ impl<'a> Kernel<'a> {
         if limit.is_finite() {
             self.prune(simd, limit);
         }
-        self.reporter.tick_each(ROWS * (end - first), x.features())
+        ROWS * (end - first)
     }
 
     /// Drops the columns at either end in which every lane is above `limit`.
@@ -264,10 +273,15 @@ struct Band {
 }
 
 impl Band {
+    #[inline(always)]
+    fn is_laid_for(&self, rows: usize, lengths: &[usize; LANES]) -> bool {
+        let (laid_rows, laid) = &self.laid_for;
+        laid.iter().zip(lengths).fold(*laid_rows == rows, |same, (a, b)| same & (a == b))
+    }
+
+    #[cold]
     fn lay(&mut self, radius: Option<usize>, rows: usize, lengths: [usize; LANES]) {
-        if std::mem::replace(&mut self.laid_for, (rows, lengths)) == (rows, lengths) {
-            return;
-        }
+        self.laid_for = (rows, lengths);
         let radius = radius.unwrap_or(usize::MAX);
         let below = lengths.map(|cols| radius.saturating_add(rows.saturating_sub(cols)).min(rows));
         let above = lengths.map(|cols| radius.saturating_add(cols.saturating_sub(rows)).min(cols));

@@ -11,6 +11,8 @@ pub(super) struct Packed {
     /// The samples in each lane, and the most in any.
     pub lengths: [usize; LANES],
     pub width: usize,
+    /// Whether they all have that many.
+    pub is_even: bool,
 }
 
 impl Packed {
@@ -28,7 +30,7 @@ impl Packed {
                 }
             }
         }
-        Self { lines, lengths, width }
+        Self { lines, lengths, width, is_even: lengths == [width; LANES] }
     }
 
     /// A rough measure of how far the nearest lane is from `x`, from a few cells of the diagonal.

@@ -121,6 +121,8 @@ impl<'a> Walk<'a> {
             let (step, (_, planes, before)) = (problem.moves[by], decoder.states[state]);
             let mut steps = 1;
             if (from, planes, step.dr, step.dc.abs()) == (state, 1, 0, 1) && cell.0 >= start_rows {
+                #[cfg(test)]
+                crate::tests::coverage::note(format_args!("walked a run"));
                 let bytes = vectors * LANES / 8;
                 let plane = &choices[(row * decoder.all_planes + before) * bytes..][..bytes];
                 steps = run_length(plane, col, step.dc > 0);

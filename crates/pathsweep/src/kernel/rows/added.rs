@@ -134,7 +134,9 @@ fn settle_with<
 
     let (sign, mut ahead) = (T::from(1_u8).negate_if(line.negate), line.ahead);
     let mut squares = load(simd, &line.magnitude.0);
-    for (index, cells) in (0..count).zip(&T::vectors(line.cells)[..whole]) {
+    let whole_cells = &T::vectors(line.cells)[..whole];
+    assert!(whole <= count);
+    for (index, cells) in whole_cells.iter().enumerate() {
         ahead.fetch(T::LANES);
         if BARE == 0 {
             for ahead in &mut aheads {

@@ -76,6 +76,8 @@ impl<'a, T: Float> Setup<'a, T> {
         };
         let mut targets: Vec<_> = (0..problem.states.len()).map(target).collect();
         if problem.goes_sideways() {
+            #[cfg(test)]
+            crate::tests::coverage::note(format_args!("rows, with steps along them"));
             let order =
                 order(problem).expect("the plan chose `rows` for states that have an order");
             let take =

@@ -1,10 +1,10 @@
-//! The loop for steps that only add gives the table's path.
+//! The rarer cases of `rows` give the table's path.
 
 use crate::simd::Backend;
-use crate::tests::cases::pick;
+use crate::tests::cases::{Case, SIZES, one_in, pick};
 use crate::tests::coverage::assert_ran;
 use crate::tests::for_seeds;
-use crate::{Engine, Goal, Grid, Input, Move, Penalty, Rules, Solver, Sum};
+use crate::{Engine, Goal, Grid, Input, Move, Penalty, Place, Rules, RulesBuilder, Solver, Sum};
 
 #[test]
 fn penalties_of_each_cell_give_the_path_of_the_table() {
@@ -49,4 +49,41 @@ fn penalties_of_each_cell_give_the_path_of_the_table() {
         ("added 3 ways, 0 bare", 50),
         ("added 3 ways, 2 bare", 50),
     ]);
+}
+
+#[test]
+fn steps_along_the_row_that_cannot_go_on_give_the_path_of_the_table() {
+    let chains = [
+        "moves = '1:1+0:1,1:1,1:1+1:0'\nweights = '2+1,2,2+1'",
+        "moves = '0:1+1:1,1:0,1:1+0:1+0:1'",
+        "moves = '1:0+0:-1,1:0+0:2,1:0'\npenalties = '1,-1,2'",
+    ];
+    let runs = [
+        "moves = 'down-right,right,down'\nmax-run = 'any,3,2'",
+        "moves = 'left,down,right'\nno-reverse = true\nmax-run = '2,any,3'\nturn-penalty = 1",
+        "moves = '0:2,down,down-left'\nmax-run = 3\nstep = 'difference'",
+    ];
+    for_seeds(120, |rng| {
+        let (rows, cols) = (pick(rng, &[2, 5, 12]), pick(rng, &SIZES));
+        let has_chains = rng.bool();
+        let mut rules =
+            RulesBuilder::from_toml(pick(rng, if has_chains { &chains } else { &runs }))
+                .unwrap()
+                .goal(pick(rng, &[Goal::Min, Goal::Max]))
+                .start(pick(rng, &[Place::Top, Place::Left, Place::Any]))
+                .end(pick(rng, &[Place::Bottom, Place::Right]));
+        if one_in(rng, 4) {
+            rules = rules.band(rng.usize(..10));
+        }
+        if !has_chains && one_in(rng, 3) {
+            rules = rules.via([(rng.isize(0..rows as isize), rng.isize(0..cols as isize))]);
+        }
+        let case = Case::new(rng, rules.build().unwrap(), (rows, cols));
+        let expected = case.by(Engine::Table);
+        for backend in Backend::all() {
+            let found = case.solver().on(backend).solve(case.input());
+            case.assert_agrees(&found, &expected, case.has_one_path());
+        }
+    });
+    assert_ran(&[("rows, with steps along them", 150), ("path", 150)]);
 }
