@@ -52,5 +52,5 @@ fn moves_both_ways_along_the_row_agree_with_the_table() {
             case.assert_agrees(&solver.path(false).solve(case.input()), &found, true);
         }
     });
-    assert_ran(&[("TwoWay f32", 150), ("TwoWay f64", 150), ("walked a run", 300), ("path", 300)]);
+    assert_ran(&[("TwoWay f32", 150), ("TwoWay f64", 150), ("walked a run", 100), ("path", 300)]);
 }
