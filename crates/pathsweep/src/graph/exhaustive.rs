@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use super::{Graph, Node};
 use crate::algebra::{Lane, Paths};
 use crate::area::Pos;
-use crate::problem::{CellSet, Outcome};
+use crate::problem::{CellSet, Outcome, Problem};
 use crate::runtime::Reporter;
 use crate::{Error, Limit, Result};
 
@@ -53,7 +53,7 @@ pub(crate) fn solve<T: Lane>(graph: &Graph<T>, reporter: &mut Reporter) -> Resul
                 is_reached[here.cell.0] = true;
                 let score = finished_score(graph, &path)?;
                 let beats = |(best, other): &(T, Vec<_>)| {
-                    score < *best || (score == *best && wins_tie(&path, other))
+                    score < *best || (score == *best && wins_tie(problem, &path, other))
                 };
                 if !score.is_wall() && best.as_ref().is_none_or(beats) {
                     best = Some((score, path.clone()));
@@ -167,8 +167,8 @@ fn finished_score<T: Lane>(graph: &Graph<T>, path: &[Visit<T>]) -> Result<T> {
 }
 
 /// The tie rule: the first end, and then, going back, a start or else the earlier arrival.
-fn wins_tie<T>(path: &[Visit<T>], other: &[Visit<T>]) -> bool {
-    let key = |visit: &Visit<T>| (visit.cell, visit.arrival);
+fn wins_tie<T>(problem: &Problem, path: &[Visit<T>], other: &[Visit<T>]) -> bool {
+    let key = |visit: &Visit<T>| (problem.to_input(visit.cell), visit.arrival);
     path.iter().rev().map(key).lt(other.iter().rev().map(key))
 }
 

@@ -224,7 +224,7 @@ impl<T: Lane, L: Layout> Graph<'_, T, L> {
         node.visited == self.problem.via.len() && self.problem.states[node.state].complete
     }
 
-    /// The nodes where a path may stop, in the order that breaks ties.
+    /// The nodes where a path may stop. Those of one cell are in the order that breaks ties.
     pub fn end_nodes(&self) -> impl Iterator<Item = Node> {
         let nodes =
             self.problem.end.cells().flat_map(|cell| self.nodes(cell, self.problem.via.len()));

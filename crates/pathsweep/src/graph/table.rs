@@ -69,12 +69,13 @@ impl<'a, T: Lane> Table<'a, T> {
         self.graph.finish(&self.graph.problem.rules.combine, &self.starts, node, &self.score(node))
     }
 
-    /// The first of the best ends, with the score of a whole path.
+    /// The first of the best ends in the input's reading order, with the score of a whole path.
     pub fn best_end(&self) -> Result<Option<(T, Node)>> {
         let mut best: Option<(T, Node)> = None;
         for node in self.graph.end_nodes() {
             let score = self.finished(node)?;
-            if score < best.map_or(T::WALL, |(score, _)| score) {
+            let key = |(score, node): (T, Node)| (score, self.graph.problem.to_input(node.cell));
+            if !score.is_wall() && best.is_none_or(|best| key((score, node)) < key(best)) {
                 best = Some((score, node));
             }
         }

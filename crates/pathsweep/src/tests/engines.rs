@@ -168,6 +168,18 @@ fn the_score_of_each_end_is_that_of_a_solve_to_it() {
 }
 
 #[test]
+fn the_first_best_end_in_reading_order_wins_however_the_rules_are_turned() {
+    let ends = [Place::Cell(2, 1), Place::Cell(1, 2)];
+    for transpose in [false, true] {
+        let rules = Rules::builder().preset(Preset::Corner).ends(ends).transpose(transpose);
+        let case = Case::of(rules.build().unwrap(), (3, 3), Values::Int(vec![0; 9]));
+        for engine in [Engine::Auto, Engine::Table, Engine::Exhaustive] {
+            assert_eq!(case.by(engine).unwrap().best().path().unwrap().last(), Some(&(1, 2)));
+        }
+    }
+}
+
+#[test]
 fn a_run_limit_that_no_path_can_reach_keeps_its_ties() {
     for_seeds(60, |rng| {
         let shape = (rng.usize(2..=12), rng.usize(2..=12));

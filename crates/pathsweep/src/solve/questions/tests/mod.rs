@@ -71,9 +71,12 @@ fn best_paths_that_could_loop_agree_with_a_listing() {
         let Ok(through) = case.solver().through(case.input()) else { return };
         let paths = listing(&case, 7);
         // Longer paths are not listed, so the listing is exact only where the best path is short.
+        // A path with no term beats every other, though it scores 0.
+        let has_no_term = |cell: &Pos| paths.iter().any(|it| it.0 == [*cell] && it.1.is_infinite());
         for (path, score) in paths.iter().filter(|path| path.1.is_finite()) {
+            let mut cells = path.iter().filter(|cell| !has_no_term(cell));
             assert!(
-                path.iter().all(|&cell| minimised(&through, &case, cell) <= score + 1e-9),
+                cells.all(|&cell| minimised(&through, &case, cell) <= score + 1e-9),
                 "{case:?}"
             );
         }
