@@ -49,12 +49,16 @@ def main(folder: Path) -> None:
     parser.add_argument(
         "--cpu-time", action="store_true", help="count CPU time, for a machine that is busy"
     )
+    parser.add_argument(
+        "--patience", type=float, default=1, help="time for so many times longer, on a noisy machine"
+    )
     arguments = parser.parse_args()
     chosen = arguments.sections or list(known)
     if unknown := set(chosen) - set(known):
         parser.error(f"no section {', '.join(unknown)}; choose from {', '.join(known)}")
     if arguments.publish:
         report.check_markers(chosen)
+    measure.patience = arguments.patience
     if arguments.cpu_time:
         measure.clock = measure.cpu_time
 

@@ -34,6 +34,8 @@ def cpu_time() -> float:
 
 
 clock: Callable[[], float] = time.perf_counter
+patience = 1.0
+"""How many times longer than usual to wait for a quiet moment."""
 
 
 def race(*calls: Callable[[], object], seconds: float = 1.5) -> list[float]:
@@ -42,7 +44,7 @@ def race(*calls: Callable[[], object], seconds: float = 1.5) -> list[float]:
     Checking their answers first has warmed them up.
     """
     best = [float("inf")] * len(calls)
-    deadline, turns = clock() + seconds, 0
+    deadline, turns = clock() + seconds * patience, 0
     while turns < 2 or clock() < deadline:
         turns += 1
         for index, call in enumerate(calls):

@@ -33,7 +33,7 @@ def plain_sweep(preset: str, dtype: str) -> Comparison:
 
 
 def costly_rules() -> Table:
-    return with_baselines([closed(), both_ways(), *walls_and_order(), forward_seam()])
+    return with_baselines([closed(), *map(both_ways, ["int64", "int32"]), *walls_and_order(), forward_seam()])
 
 
 def beside_descent(work: str, grid: Array, **rules: Any) -> Comparison:
@@ -51,12 +51,13 @@ def closed() -> Comparison:
     return beside_descent("`closed`, 1024 x 1024", grid, closed=True)
 
 
-def both_ways() -> Comparison:
-    grid = random_grid((1000, 1000), np.int32) - 50
+def both_ways(dtype: str) -> Comparison:
+    grid = random_grid((1000, 1000), dtype) - 50
     rules: Any = {"moves": "left,right,down", "no_reverse": True, "goal": "max"}
     rules |= {"start": "top-left", "end": "bottom-right"}
     require(ps.solve(grid, **rules) == ps.solve(grid, engine="table", **rules), "both ways")
-    return beside_descent("`left,right,down` with `no_reverse`, 1000 x 1000", grid, **rules)
+    work = f"`left,right,down` with `no_reverse`, 1000 x 1000, `{dtype}`"
+    return beside_descent(work, grid, **rules)
 
 
 def walls_and_order() -> Iterator[Comparison]:
