@@ -9,7 +9,7 @@ use crate::Number;
 pub(crate) trait Element:
     bytemuck::Pod + Neg<Output = Self> + PartialOrd + Debug + Send + Sync
 {
-    /// How many fill a vector, on every back end. So the packed choices do not depend on the CPU.
+    /// How many fill a vector, on every back end. So no need for memory depends on the CPU.
     const LANES: usize = 64 / size_of::<Self>();
     const ZERO: Self;
     /// Above every score. Sums that overflow upwards end here too.

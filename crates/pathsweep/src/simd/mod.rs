@@ -1,4 +1,4 @@
-//! Vectors on any instruction set: the back ends, loads, transposes, prefetching and powers of two.
+//! Vectors on any instruction set: the back ends, loads, transposes, masks, prefetching and powers of two.
 
 mod backend;
 mod element;

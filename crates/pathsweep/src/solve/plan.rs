@@ -143,7 +143,7 @@ fn moves_in(rules: &Rules, orientation: Orientation) -> impl Iterator<Item = Mov
 struct Drawbacks {
     /// The whole input must be read before the sweep can begin.
     must_hold: bool,
-    /// Moves go both ways along the row, which takes the scalar kernel.
+    /// Moves go both ways along the row, which as a rule takes a scalar kernel.
     goes_both_ways: bool,
     /// A move goes along the row, and the quick kernel for time warping does not serve.
     needs_general_wavefront: bool,

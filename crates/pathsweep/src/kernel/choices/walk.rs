@@ -126,10 +126,13 @@ impl<'a> Walk<'a> {
                 let bytes = vectors * LANES / 8;
                 let plane = &choices[(row * decoder.all_planes + before) * bytes..][..bytes];
                 steps = run_length(plane, col, step.dc > 0);
-                let passed = |count: isize| (cell.0, cell.1.wrapping_add_signed(-count * step.dc));
-                path.extend((1..steps).map(passed));
+                let in_row = |col| (cell.0, col);
+                match step.dc > 0 {
+                    true => path.extend((cell.1 + 1 - steps..cell.1).rev().map(in_row)),
+                    false => path.extend((cell.1 + 1..cell.1 + steps).map(in_row)),
+                }
             }
-            let before = problem.before(cell, Move::new(step.dr, steps * step.dc));
+            let before = problem.before(cell, Move::new(step.dr, steps as isize * step.dc));
             (before.expect("a way in that wins is on the grid"), from)
         })
     }
@@ -168,7 +171,7 @@ impl<'a> Walk<'a> {
 }
 
 /// How many bits are the same as bit number `first`, from that one down or up to the first that is not.
-fn run_length(bits: &[u8], first: usize, is_downward: bool) -> isize {
+fn run_length(bits: &[u8], first: usize, is_downward: bool) -> usize {
     let same = if bits[first / 8] >> (first % 8) & 1 == 1 { u8::MAX } else { 0 };
     let mut length = 0;
     loop {
@@ -180,11 +183,11 @@ fn run_length(bits: &[u8], first: usize, is_downward: bool) -> isize {
             false => (8 - next % 8, (changes >> (next % 8)).trailing_zeros() as usize),
         };
         if alike < ahead {
-            return (length + alike) as isize;
+            return length + alike;
         }
         length += ahead;
     }
-    length as isize
+    length
 }
 
 /// If there is one state, and three or four short moves of one row down: their columns, a byte each.

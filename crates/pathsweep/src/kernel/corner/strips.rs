@@ -190,7 +190,8 @@ fn advance<T: Float, const PRICING: u8, const PLANELESS: usize, const COUNT: usi
             let cells = [load(simd, place[0].as_ref()), load(simd, place[1].as_ref())];
             for cells in cells {
                 let open = match PRICING {
-                    WITH_WALLS => cells.simd_eq(wall).select(splat(simd, T::ZERO), cells),
+                    // A compare of integers leaves the units for floats to the minima.
+                    WITH_WALLS => cells.to_bits().simd_eq(wall.to_bits()).select(splat(simd, T::ZERO), cells),
                     _ => cells,
                 };
                 squares = open.mul_add(open, squares);

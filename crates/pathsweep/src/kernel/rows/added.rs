@@ -98,6 +98,7 @@ fn settle_with<
 ) {
     // With everything cut to one length, the loop needs no bounds checks.
     let (count, whole) = (line.width.div_ceil(T::LANES), line.width / T::LANES);
+    assert!(whole <= count);
     let mut before: [&[T::Lanes]; WAYS] = [&[]; _];
     let (mut penalties, mut aheads) = (before, [line.ahead; WAYS]);
     for (index, way) in ways.iter().enumerate() {
@@ -134,9 +135,7 @@ fn settle_with<
 
     let (sign, mut ahead) = (T::from(1_u8).negate_if(line.negate), line.ahead);
     let mut squares = load(simd, &line.magnitude.0);
-    let whole_cells = &T::vectors(line.cells)[..whole];
-    assert!(whole <= count);
-    for (index, cells) in whole_cells.iter().enumerate() {
+    for (index, cells) in T::vectors(line.cells)[..whole].iter().enumerate() {
         ahead.fetch(T::LANES);
         if BARE == 0 {
             for ahead in &mut aheads {

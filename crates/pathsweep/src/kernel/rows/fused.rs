@@ -21,13 +21,8 @@ type Sweep<T> = fn(&mut Pass<T>, Range<usize>, usize, &mut MagnitudeBound<T>);
 /// The loop for this block, if every move goes one row down, and the states are few and alike.
 pub(super) fn choose<T: Float>(pass: &Pass<T>) -> Option<Sweep<T>> {
     let problem = pass.problem;
-    // Weights without choices are rare enough to be left to the general loop.
-    let is_plain = !(problem.rules.is_weighted()
-        && pass.choices.is_empty()
-        && pass.block.area.cols.len() > T::LANES)
-        && pass.local_costs.is_empty()
-        && pass.record.is_none()
-        && !problem.rules.steps.has_chains();
+    let is_plain =
+        pass.local_costs.is_empty() && pass.record.is_none() && !problem.rules.steps.has_chains();
     if !is_plain
         || problem.rules.wrap
         || problem.goes_sideways()
@@ -93,7 +88,8 @@ fn sweep<T: Float, const STATES: usize, const WAYS: usize>(
     let is_narrow = width <= T::LANES && problem.moves.iter().all(|step| step.dc.abs() <= 1);
     let reached = vectorize!(*backend, simd => match (stretch.is_weighted, stretch.choices.is_empty()) {
         _ if is_narrow => stretch.in_registers(simd),
-        (true, _) => stretch.in_memory::<_, true, true>(simd),
+        (true, false) => stretch.in_memory::<_, true, true>(simd),
+        (true, true) => stretch.in_memory::<_, true, false>(simd),
         (false, false) => stretch.in_memory::<_, false, true>(simd),
         (false, true) => stretch.in_memory::<_, false, false>(simd),
     });
