@@ -76,9 +76,16 @@ impl<T: Lane> Front<T> {
         }
     }
 
-    /// Whether every row already has this `span`, so that more such rows need no [beginning](Self::begin_row).
-    pub fn is_uniform(&self, span: &Range<usize>) -> bool {
-        self.spans.iter().all(|(old, has_starts)| old == span && !has_starts)
+    /// Gives every row this `span`, so that more such rows need no [beginning](Self::begin_row); and
+    /// tells whether it could. It cannot if a row has scores outside the span, or has starts.
+    pub fn make_uniform(&mut self, span: &Range<usize>) -> bool {
+        let is_within =
+            |old: &Range<usize>| old.is_empty() || (span.start <= old.start && old.end <= span.end);
+        let can = self.spans.iter().all(|(old, has_starts)| is_within(old) && !has_starts);
+        if can {
+            self.spans.fill((span.clone(), false));
+        }
+        can
     }
 
     /// Notes that state 0 of the newest row was written, though no move may lead to it.

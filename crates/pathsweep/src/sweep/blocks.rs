@@ -198,6 +198,6 @@ impl Blocks {
         (strip / ROWS
             + problem.start.hull.cols.len().div_ceil(8)
                 * usize::from(problem.start.hull.rows.len() > 1))
-        .saturating_mul(rows + corner::strip_rows(MOST_LANES))
+        .saturating_mul(rows + self.strip_rows(MOST_LANES))
     }
 }

@@ -15,18 +15,22 @@ pub(super) fn serves(problem: &Problem, width: usize) -> bool {
 }
 
 pub(super) fn sweep<T: Float>(pass: Pass<T>) -> MagnitudeBound<T> {
-    let by_width: [fn(Pass<T>) -> MagnitudeBound<T>; MOST_COLS] = [
-        settle::<T, 1>,
-        settle::<T, 2>,
-        settle::<T, 3>,
-        settle::<T, 4>,
-        settle::<T, 5>,
-        settle::<T, 6>,
-    ];
-    by_width[pass.block.area.cols.len() - 1](pass)
+    fn by_width<T: Float, const PLANES: usize>(pass: Pass<T>) -> MagnitudeBound<T> {
+        let settlers: [fn(Pass<T>) -> MagnitudeBound<T>; MOST_COLS] = [
+            settle::<T, 1, PLANES>,
+            settle::<T, 2, PLANES>,
+            settle::<T, 3, PLANES>,
+            settle::<T, 4, PLANES>,
+            settle::<T, 5, PLANES>,
+            settle::<T, 6, PLANES>,
+        ];
+        settlers[pass.block.area.cols.len() - 1](pass)
+    }
+    if planeless(pass.problem) == 2 { by_width::<T, 2>(pass) } else { by_width::<T, 3>(pass) }
 }
 
-fn settle<T: Float, const WIDTH: usize>(pass: Pass<T>) -> MagnitudeBound<T> {
+/// It works out the `PLANES` of so many of [`MOVES`]. The usual order of the moves needs only two.
+fn settle<T: Float, const WIDTH: usize, const PLANES: usize>(pass: Pass<T>) -> MagnitudeBound<T> {
     let Pass { problem, block, front, endpoints, choices, mut record, .. } = pass;
     let (area, sign) = (&block.area, T::from(1_u8).negate_if(block.negate));
     let above = &front.ring.line(0)[front.margin + area.cols.start - 1..];
@@ -45,7 +49,7 @@ fn settle<T: Float, const WIDTH: usize>(pass: Pass<T>) -> MagnitudeBound<T> {
     let mut choices = choices.as_chunks_mut::<ROW_BYTES>().0.iter_mut();
     for row in 0..area.rows.len() {
         let (mut diagonal, mut left) = (std::mem::replace(&mut outside, T::WALL), T::WALL);
-        let (mut planes, mut squares) = ([0_u8; 3], T::ZERO);
+        let (mut planes, mut squares) = ([0_u8; PLANES], T::ZERO);
         for (col, (score, &cell)) in scores.iter_mut().zip(&block.row(row)[..WIDTH]).enumerate() {
             let ways = [diagonal + by_diagonal, left, *score + by_down];
             let best = least(least(ways[0], ways[2]), left);
@@ -61,10 +65,8 @@ fn settle<T: Float, const WIDTH: usize>(pass: Pass<T>) -> MagnitudeBound<T> {
             record.row_from(row, 0)[..WIDTH].copy_from_slice(&{ scores });
         }
         if let Some(choices) = choices.next() {
-            *choices = [
-                if planeless == 0 { planes[1] } else { planes[0] },
-                if planeless == 2 { planes[1] } else { planes[2] },
-            ];
+            let first = if PLANES == 3 && planeless == 0 { planes[1] } else { planes[0] };
+            *choices = [first, planes[PLANES - 1]];
         }
     }
     front.push_row(area.cols.clone(), &{ scores });

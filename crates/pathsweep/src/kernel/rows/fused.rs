@@ -1,5 +1,5 @@
 //! `rows` for the commonest rules, over a plain stretch: rows of the same columns, where no path
-//! starts or ends. One loop takes every row and every state, so a narrow grid pays nothing between
+//! starts, and none ends before the last. One loop takes every row and every state, so a narrow grid pays nothing between
 //! its rows, and states share their loads.
 
 use std::array;
@@ -41,13 +41,17 @@ pub(super) fn choose<T: Float>(pass: &Pass<T>) -> Option<Sweep<T>> {
 }
 
 /// The plain stretch that begins at `row`, which may be empty.
-pub(super) fn stretch_from<T: Float>(pass: &Pass<T>, row: usize) -> Range<usize> {
+pub(super) fn stretch_from<T: Float>(pass: &mut Pass<T>, row: usize) -> Range<usize> {
     let (area, endpoints) = (&pass.block.area, &pass.endpoints);
-    if row <= endpoints.start.hull.rows.end || !pass.front.is_uniform(&area.cols) {
+    if row < endpoints.start.hull.rows.end || !pass.front.make_uniform(&area.cols) {
         return row..row;
     }
     let ends = &endpoints.end.hull.rows;
-    row..if row < ends.end { ends.start.clamp(row, area.rows.end) } else { area.rows.end }
+    row..if row < ends.end {
+        area.rows.end.min(ends.start.max(row).saturating_add(1))
+    } else {
+        area.rows.end
+    }
 }
 
 /// One way in: from which of the states, by how many columns, and at what cost.
@@ -99,6 +103,7 @@ fn sweep<T: Float, const STATES: usize, const WAYS: usize>(
     if reached > 0 {
         endpoints.findings.reached = rows.start + reached;
     }
+    endpoints.end_row(problem, rows.end - 1, front);
 }
 
 /// Each way of settling it tells how many of its rows any path reaches.

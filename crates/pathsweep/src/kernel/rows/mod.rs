@@ -99,7 +99,7 @@ pub(super) fn sweep<T: Float>(mut pass: Pass<T>) -> Result<MagnitudeBound<T>> {
     let mut magnitude = MagnitudeBound::new();
     let (fused, mut row) = (fused::choose(&pass), area.rows.start);
     while row < area.rows.end {
-        match fused.map(|sweep| (sweep, fused::stretch_from(&pass, row))) {
+        match fused.map(|sweep| (sweep, fused::stretch_from(&mut pass, row))) {
             Some((sweep, rows)) if !rows.is_empty() => {
                 row = rows.end;
                 sweep(&mut pass, rows, setup.row_bytes, &mut magnitude);

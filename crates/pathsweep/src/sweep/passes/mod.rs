@@ -33,20 +33,22 @@ pub(crate) fn solve(task: &mut Task) -> Result<Outcomes> {
         sharers: goals.len(),
         ..Leg::whole(&problem, goal, task.sum())
     };
-    let mut sweeps = Vec::with_capacity(goals.len());
-    for &goal in goals {
-        sweeps.push(Sweep::new(task, &problem, leg(goal))?);
-    }
+    // On a small grid, moving a sweep to the heap would show in the time.
+    let begin = |goal| Sweep::new(task, &problem, leg(goal));
+    let sweeps: &mut [Sweep] = match *goals {
+        [first, second] => &mut [begin(first)?, begin(second)?],
+        _ => &mut [begin(goals[0])?],
+    };
     if problem.rows != UNKNOWN_HEIGHT {
         task.reporter.expect(problem.open_cells(problem.rows));
     }
-    Sweep::run_all(&mut sweeps, problem.rows, task.feeds, task.reporter)?;
+    Sweep::run_all(sweeps, problem.rows, task.feeds, task.reporter)?;
     task.feeds.cells.finish()?;
     if problem.rows == UNKNOWN_HEIGHT {
         let ended = Problem::new(problem.rules, problem.orientation, task.shape())?;
-        return conclude(&mut sweeps, &ended, task.feeds, task.reporter);
+        return conclude(sweeps, &ended, task.feeds, task.reporter);
     }
-    conclude(&mut sweeps, &problem, task.feeds, task.reporter)
+    conclude(sweeps, &problem, task.feeds, task.reporter)
 }
 
 /// Finds the ends of sweeps that have been through all of `problem`, and walks back from them.

@@ -102,12 +102,18 @@ pub fn assert_table(table: &ScoreTable, case: &Case, expected: impl Fn(Pos) -> f
     let tolerance = match case.effective_sum() {
         None => 0.0,
         Some(Sum::F32) => 1e-3,
-        // Huge cells of both signs cancel, and leave their rounding.
-        Some(_) if matches!(case.values, Values::Int(_)) => 1e-6,
         Some(_) => 1e-11,
     };
+    // Huge cells of both signs cancel, and leave their rounding.
+    let rounding = match &case.values {
+        Values::Int(cells) if tolerance > 0.0 => {
+            1e-14 * cells.iter().map(|cell| cell.unsigned_abs() as f64).fold(0.0, f64::max)
+        }
+        _ => 0.0,
+    };
     for cell in (Area { rows: 0..case.shape.0, cols: 0..case.shape.1 }).cells() {
-        assert_near(minimised(table, case, cell), expected(cell), tolerance, case);
+        let (found, expected) = (minimised(table, case, cell), expected(cell));
+        assert_near(found, expected, tolerance + rounding / expected.abs().max(1.0), case);
     }
 }
 
