@@ -12,6 +12,7 @@ SECTIONS {
     *(.text.*Ranged?64ValueParser* .text.*EnumValueParser* .text.*inline_table*)
     *(.text.*pathsweep_view* .text.*pathsweep*explain*)
     *(.text.*backend5older* .text.*5relax6settle* .text.*5relax8dispatch28* .text.*5rules5check*)
+    *(.text.*5fused5sweep28* .text.*vectorize_sse2*)
     *(.text.*5sweep8parallel* .text.*sweep..parallel* .text.*5sweep4fold* .text.*sweep..fold*)
     *(.text.*6passes6closed* .text.*6passes4legs* .text.*5sweep8tabulate* .text.*5sweep11local_costs*)
     *(.text.*9pathsweep5graph* .text.*pathsweep..graph* .text.*5solve9questions* .text.*9pathsweep5batch*)
