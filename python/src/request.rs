@@ -93,7 +93,8 @@ impl Request {
 
     pub fn solver(&self) -> Solver<'_> {
         let solver = Solver::new(&self.rules.get().checked);
-        let solver = solver.path(self.path).engine(self.engine).threads(self.threads);
+        let solver =
+            solver.path(self.path).engine(self.engine).threads(self.threads).memory(self.memory);
         self.sum.map_or(solver, |sum| solver.sum(sum))
     }
 }

@@ -33,6 +33,8 @@ pub(super) struct Group<T: Float> {
     lags: T::Lanes,
     /// The steps at which every lane is on the block.
     inside: Range<usize>,
+    /// Whether each row is fetched ahead as it is read.
+    pub fetches: bool,
 }
 
 impl<T: Float> Group<T> {
@@ -55,6 +57,7 @@ impl<T: Float> Group<T> {
             span: firsts[0].abs_diff(firsts[T::LANES - 1]),
             lags,
             inside: rows.0.max(rows.1) * lag..rows.0.min(rows.1) * lag + block.area.cols.len(),
+            fetches: true,
         }
     }
 
@@ -116,7 +119,7 @@ impl<T: Float> Group<T> {
                 #[inline(always)]
                 |lane| {
                     let line = &from_first[self.offsets[lane]..];
-                    for vector in LEAD..LEAD + TILE / T::LANES {
+                    for vector in (LEAD..LEAD + TILE / T::LANES).filter(|_| self.fetches) {
                         Prefetch::at(&line[0]).after(vector * T::LANES).fetch_line();
                     }
                     line

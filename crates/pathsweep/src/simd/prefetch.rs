@@ -43,6 +43,10 @@ impl Prefetch {
         if is_dense { Self { cell_bytes, ..self } } else { Self::nothing() }
     }
 
+    pub fn is_nothing(self) -> bool {
+        self.cell_bytes == 0
+    }
+
     #[inline(always)]
     pub fn below(self, rows: usize) -> Self {
         let lower = self.after(rows * self.pitch);

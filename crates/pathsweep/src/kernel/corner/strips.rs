@@ -76,6 +76,9 @@ pub(super) fn sweep<T: Float>(pass: Pass<T>) -> MagnitudeBound<T> {
             endpoints.note_only_start();
         }
         strip.ahead = block.ahead.below(top).across_rows(width);
+        // Each strip fetches the next, if it can. Sixteen rows that are so fetched need no more help.
+        let is_fetched = !strip.ahead.is_nothing() && block.area.rows.start + top > 0;
+        groups.iter_mut().for_each(|group| group.fetches = strip_rows > 16 || !is_fetched);
 
         for step in (0..width + last).step_by(TILE) {
             let count = TILE.min(width + last - step);
