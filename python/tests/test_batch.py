@@ -150,3 +150,19 @@ def test_pairwise_pickles_what_it_was_given():
     costs = ps.pairwise(x, [1, 3], "sqeuclidean")
     x[:] = 0
     assert ps.solve(pickle.loads(pickle.dumps(costs)), "dtw") == ps.solve(costs, "dtw")
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda **options: ps.solve_batch(np.ones((2, 9, 9)), **options),
+        lambda **options: ps.forced_align(np.zeros((9, 3)), [1, 2], **options),
+        lambda **options: ps.forced_align(np.zeros((2, 9, 3)), [[1], [2]], **options),
+        lambda **options: ps.solve_pairs(np.ones((4, 9)), **options),
+        lambda **options: ps.nearest(np.ones((4, 9)), np.ones((4, 9)), **options),
+    ],
+)
+def test_work_of_many_solves_heeds_the_budget(call):
+    with pytest.raises(ps.InputError, match="the budget is 100B"):
+        call(memory=100)
+    call(memory="1M")
