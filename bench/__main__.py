@@ -50,7 +50,10 @@ def main(folder: Path) -> None:
         "--cpu-time", action="store_true", help="count CPU time, for a machine that is busy"
     )
     parser.add_argument(
-        "--patience", type=float, default=1, help="time for so many times longer, on a noisy machine"
+        "--patience",
+        type=float,
+        default=1,
+        help="time for so many times longer, on a noisy machine",
     )
     arguments = parser.parse_args()
     chosen = arguments.sections or list(known)

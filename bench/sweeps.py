@@ -33,7 +33,9 @@ def plain_sweep(preset: str, dtype: str) -> Comparison:
 
 
 def costly_rules() -> Table:
-    return with_baselines([closed(), *map(both_ways, ["int64", "int32"]), *walls_and_order(), forward_seam()])
+    return with_baselines(
+        [closed(), *map(both_ways, ["int64", "int32"]), *walls_and_order(), forward_seam()]
+    )
 
 
 def beside_descent(work: str, grid: Array, **rules: Any) -> Comparison:
