@@ -3,16 +3,27 @@
 //! The grid has a row for each frame, and a column for each token with a blank before, between and
 //! after them. A frame stays in its column or moves to the next. It may also skip a blank, but only
 //! between tokens that differ, since two equal ones would read as one.
+//!
+//! [`general`] states that as rules. Plain floats go to a [`kernel`] instead, which finds the same
+//! path several times as fast.
 
+mod checkpoints;
+mod general;
+mod kernel;
 #[cfg(test)]
 mod tests;
 
 use std::ops::Range;
 
+use kernel::Kernel;
+
+use crate::problem::Settings;
 use crate::runtime::Reporter;
-use crate::{
-    Columns, Error, ErrorKind, Goal, Grid, Input, Move, Penalty, Place, Result, Rules, Solver,
-};
+use crate::{Engine, Error, ErrorKind, Grid, Result, Solver, Sum};
+
+/// The kernel does not look for overflow. With no cell above this, no sum overflows upwards, and
+/// none that overflows downwards could have come back to within this of 0.
+const HUGE: f64 = 1e100;
 
 /// The likeliest way to spread some tokens over some frames, from [`Solver::forced_align`].
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -55,79 +66,64 @@ impl Solver<'_> {
         tokens: &[usize],
         blank: usize,
     ) -> Result<Alignment> {
-        check(log_probs, tokens, blank, &mut Reporter::new(self.watcher))?;
+        let mut reporter = Reporter::new(self.watcher);
+        check_classes(log_probs.cols, tokens, blank)?;
+        let is_moderate =
+            log_probs.find_outside(f64::NEG_INFINITY..=HUGE, &mut reporter)?.is_none();
+        if !is_moderate {
+            check_cells(log_probs, &mut reporter)?;
+        }
+        check_length(log_probs.rows, tokens)?;
         if log_probs.rows == 0 {
             return Ok(Alignment::default());
         }
-        let classes: Vec<_> =
-            tokens.iter().flat_map(|&token| [blank, token]).chain([blank]).collect();
-        let may_skip_to = |col: usize| col >= 2 && classes[col] != classes[col - 2];
-        let skips: Vec<f64> = (0..classes.len())
-            .map(|col| if may_skip_to(col) { 0.0 } else { f64::INFINITY })
-            .collect();
-        let outer = 0..classes.len().min(2) as isize;
-        let rules = Rules::builder()
-            .goal(Goal::Max)
-            .moves([Move::DOWN, Move::DOWN_RIGHT, Move::new(1, 2)])
-            .penalties([0.into(), 0.into(), Penalty::Grid("skips".into())])
-            .starts(outer.clone().map(|col| Place::Cell(0, col)))
-            .ends(outer.map(|col| Place::Cell(-1, -1 - col)))
-            .bounds(bounds(&classes, log_probs.rows))
-            .build()?;
 
-        let cells = Columns::new(log_probs, &classes)?;
-        let input = Input::from(&cells).with_grid("skips", Grid::new(&skips, (1, skips.len()))?);
-        let solution = Solver { rules: &rules, ..*self }.path(true).solve(input).map_err(|error| {
-            match error.kind() {
-                ErrorKind::NoPath => Error::new(
-                    ErrorKind::NoPath,
-                    "no path: every alignment gives some frame a class of probability 0; check the tokens, or raise the least log-probability",
-                )
-                .with_source(error),
-                _ => error,
-            }
-        })?;
-        let (best, mut spans) = (solution.best(), Vec::<Range<usize>>::with_capacity(tokens.len()));
-        let path = best.path().unwrap_or_default();
-        for run in path.chunk_by(|a, b| a.1 == b.1).filter(|run| run[0].1 % 2 == 1) {
-            spans.push(run[0].0..run[0].0 + run.len());
+        let (shape, Settings { sum, memory, backend, .. }) =
+            ((log_probs.rows, 2 * tokens.len() + 1), self.settings);
+        let is_plain = is_moderate && self.engine == Engine::Auto && sum != Some(Sum::F32);
+        if is_plain
+            && checkpoints::memory(shape.0, shape.1) <= memory
+            && let Some(kernel) = Kernel::new(log_probs, tokens, blank, backend)
+            && let Some(best) = checkpoints::best_path(&kernel, shape, -HUGE, &mut reporter)?
+        {
+            #[cfg(test)]
+            crate::tests::coverage::note(format_args!("CTC kernel"));
+            return Ok(best.into_alignment(log_probs, tokens, blank));
+        }
+        let best = general::best_path(self, log_probs, tokens, blank)?;
+        Ok(best.into_alignment(log_probs, tokens, blank))
+    }
+}
+
+/// A best path: the column of each frame. Column `2 * i + 1` is token `i`, and the even are blanks.
+struct Labelling {
+    score: f64,
+    path: Vec<usize>,
+}
+
+impl Labelling {
+    fn into_alignment(self, log_probs: Grid<'_>, tokens: &[usize], blank: usize) -> Alignment {
+        let Self { score, path } = self;
+        let mut spans = vec![0..0; tokens.len()];
+        for (frame, col) in path.iter().enumerate().filter(|&(_, col)| col % 2 == 1) {
+            let span = &mut spans[col / 2];
+            *span = frame - span.len()..frame + 1;
         }
         let confidence = |(span, &token): (&Range<usize>, &usize)| {
             let cells = span.clone().filter_map(|frame| log_probs.get(frame, token));
             cells.map(|cell| libm::exp(cell.to_f64())).sum::<f64>() / span.len() as f64
         };
-        Ok(Alignment {
-            score: best.score().to_f64(),
-            labels: path.iter().map(|&(_, col)| classes[col]).collect(),
+        let label = |col: usize| if col % 2 == 1 { tokens[col / 2] } else { blank };
+        Alignment {
+            score,
+            labels: path.into_iter().map(label).collect(),
             confidence: spans.iter().zip(tokens).map(confidence).collect(),
             spans,
-        })
+        }
     }
 }
 
-/// For each frame, the first column from which the rest can be reached in time, and the last that
-/// can have been reached so far. No alignment lies outside them.
-fn bounds(classes: &[usize], frames: usize) -> impl Iterator<Item = (usize, usize)> {
-    let last = classes.len() - 1;
-    // The columns of the quickest path from one end, counted from that end.
-    let quickest = |class: &dyn Fn(usize) -> usize| -> Vec<usize> {
-        let next = |&col: &usize| {
-            let skips = col + 2 <= last && class(col) != class(col + 2);
-            Some(last.min(col + 1 + usize::from(skips)))
-        };
-        std::iter::successors(Some(last.min(1)), next).take(frames).collect()
-    };
-    let (ahead, behind) = (quickest(&|col| classes[col]), quickest(&|col| classes[last - col]));
-    behind.into_iter().rev().map(move |col| last - col).zip(ahead)
-}
-
-fn check(
-    log_probs: Grid<'_>,
-    tokens: &[usize],
-    blank: usize,
-    reporter: &mut Reporter,
-) -> Result<()> {
-    let (frames, classes) = log_probs.shape();
+fn check_classes(classes: usize, tokens: &[usize], blank: usize) -> Result<()> {
     let no_class = |what: String| {
         Error::input(format!(
             "{what}, but there are only {classes} classes; count them from 0, and give the log-probabilities as (frames, classes)"
@@ -146,6 +142,10 @@ fn check(
             )));
         }
     }
+    Ok(())
+}
+
+fn check_cells(log_probs: Grid<'_>, reporter: &mut Reporter) -> Result<()> {
     if let Some((frame, class)) = log_probs.find_outside(f64::NEG_INFINITY..=f64::MAX, reporter)? {
         let value = log_probs.get(frame, class).map_or(f64::NAN, |cell| cell.to_f64());
         return Err(Error::input(format!(
@@ -153,6 +153,10 @@ fn check(
         ))
         .at((frame, class)));
     }
+    Ok(())
+}
+
+fn check_length(frames: usize, tokens: &[usize]) -> Result<()> {
     let repeats = tokens.windows(2).filter(|pair| pair[0] == pair[1]).count();
     if frames < tokens.len() + repeats {
         let blanks = match repeats {

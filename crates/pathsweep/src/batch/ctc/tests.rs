@@ -5,8 +5,8 @@ use std::cell::Cell;
 use fastrand::Rng;
 
 use crate::simd::Backend;
-use crate::tests::for_seeds;
-use crate::{Engine, ErrorKind, Grid, Rules, Solver};
+use crate::tests::{coverage, for_seeds};
+use crate::{Engine, ErrorKind, Grid, Rules, Solver, Sum};
 
 /// What `labels` read as: runs are merged, and then blanks are dropped.
 fn reading(labels: &[usize], blank: usize) -> Vec<usize> {
@@ -60,19 +60,68 @@ fn the_alignment_is_the_best_of_every_labelling() {
 }
 
 #[test]
-fn a_long_alignment_is_the_same_on_every_back_end_and_budget() {
+fn the_kernel_agrees_with_the_rules_on_every_back_end_and_layout() {
+    let rules = Rules::default();
+    for_seeds(60, |rng| {
+        let (frames, classes) = (rng.usize(1..200), rng.usize(2..6));
+        let most_tokens = [frames / 2, frames.min(9), frames][rng.usize(..3)];
+        let blank = rng.usize(..classes);
+        let tokens: Vec<_> = (0..rng.usize(..=most_tokens))
+            .map(|_| (blank + rng.usize(1..classes)) % classes)
+            .collect();
+        // Whole numbers tie, and beside a vast one so do sums that differ.
+        let (is_whole, rare) = (rng.bool(), [f32::NEG_INFINITY, -1e17, 3.0][rng.usize(..3)]);
+        let cell = |_| match rng.u8(..40) {
+            0 => rare,
+            _ if is_whole => -f32::from(rng.u8(..3)),
+            _ => -rng.f32(),
+        };
+        let singles: Vec<_> = (0..frames * classes).map(cell).collect();
+        let doubles: Vec<_> = singles.iter().map(|&cell| f64::from(cell) / 3.0).collect();
+        let grid = match rng.u8(..4) {
+            0 => Grid::new(&singles, (frames, classes)).unwrap(),
+            1 => Grid::new(&singles, (classes, frames)).unwrap().transposed(),
+            2 => Grid::new(&doubles, (frames, classes)).unwrap().upside_down(),
+            _ => Grid::new(&doubles, (frames, classes)).unwrap().mirrored(),
+        };
+        let align = |solver: Solver| {
+            solver.forced_align(grid, &tokens, blank).map_err(|error| error.to_string())
+        };
+        let expected = align(Solver::new(&rules).engine(Engine::Table));
+        for backend in Backend::all() {
+            assert_eq!(align(Solver::new(&rules).on(backend)), expected, "{backend:?}");
+        }
+    });
+    coverage::assert_ran(&[("CTC kernel", 25 * Backend::all().count())]);
+}
+
+#[test]
+fn a_long_alignment_is_the_same_on_every_budget() {
     let (rules, mut rng) = (Rules::default(), Rng::with_seed(0));
-    let log_probs: Vec<f32> = (0..400 * 5).map(|_| -f32::from(rng.u8(..4))).collect();
-    let tokens: Vec<_> = (0..90).map(|_| rng.usize(1..5)).collect();
-    let align = |solver: Solver| {
-        solver.forced_align(Grid::new(&log_probs, (400, 5)).unwrap(), &tokens, 0).unwrap()
-    };
-    let expected = align(Solver::new(&rules).engine(Engine::Table));
-    assert_eq!(reading(&expected.labels, 0), tokens);
-    for backend in Backend::all() {
-        assert_eq!(align(Solver::new(&rules).on(backend)), expected);
+    // The second is long enough for checkpoints within checkpoints.
+    for (frames, length, small_budget) in [(400, 90, 40 << 10), (4300, 50, 160 << 10)] {
+        let log_probs: Vec<f32> = (0..frames * 5).map(|_| -f32::from(rng.u8(..4))).collect();
+        let tokens: Vec<_> = (0..length).map(|_| rng.usize(1..5)).collect();
+        let align = |solver: Solver| {
+            let before = coverage::count("CTC kernel");
+            let found =
+                solver.forced_align(Grid::new(&log_probs, (frames, 5)).unwrap(), &tokens, 0);
+            (found.unwrap(), coverage::count("CTC kernel") > before)
+        };
+        let (expected, _) = align(Solver::new(&rules).engine(Engine::Table));
+        assert_eq!(reading(&expected.labels, 0), tokens);
+        assert_eq!(align(Solver::new(&rules)), (expected.clone(), true));
+        assert_eq!(align(Solver::new(&rules).memory(small_budget)), (expected, false));
     }
-    assert_eq!(align(Solver::new(&rules).memory(40 << 10)), expected);
+}
+
+#[test]
+fn a_sum_that_overflows_is_an_error() {
+    for cell in [f64::MAX, f64::MIN] {
+        let found =
+            Solver::new(&Rules::default()).forced_align(Grid::from_rows(&[[cell; 2]; 3]), &[1], 0);
+        assert!(found.unwrap_err().to_string().contains("overflow"), "{cell}");
+    }
 }
 
 #[test]
@@ -100,6 +149,7 @@ fn rows_wide_enough_to_be_aligned_give_the_same_alignment() {
     let log_probs: Vec<f32> = (0..640 * 4).map(|_| -rng.f32()).collect();
     let tokens: Vec<_> = (0..290).map(|index| 1 + (index + index / 50) % 3).collect();
     let grid = Grid::new(&log_probs, (640, 4)).unwrap();
-    let align = |engine| Solver::new(&rules).engine(engine).forced_align(grid, &tokens, 0).unwrap();
+    let solver = Solver::new(&rules).sum(Sum::F32);
+    let align = |engine| solver.engine(engine).forced_align(grid, &tokens, 0).unwrap();
     assert_eq!(align(Engine::Auto), align(Engine::Table));
 }
