@@ -4,7 +4,10 @@ use super::cases::{Case, SIZES, Values, any_rules, founding_rules, is_quick, pic
 use super::coverage::assert_ran;
 use super::for_seeds;
 use crate::simd::Backend;
-use crate::{Combine, Engine, ErrorKind, Goal, Limit, Number, Place, Preset, Rules, Scores};
+use crate::{
+    Combine, Engine, ErrorKind, Goal, Grid, Input, Limit, Number, Place, Preset, Rules, Scores,
+    Solver, Sum,
+};
 
 fn assert_kernels_agree_with_table(case: &Case) {
     let expected = case.by(Engine::Table);
@@ -84,6 +87,41 @@ fn squared_shifts_agree_with_the_table_at_every_level_of_division() {
         let shape = (3, pick(rng, &[80, 81, 289, 730]));
         assert_kernels_agree_with_table(&Case::new(rng, rules.build().unwrap(), shape));
     });
+}
+
+#[test]
+fn dense_transitions_agree_with_the_table_though_most_columns_are_left_out() {
+    for_seeds(60, |rng| {
+        let (rows, cols) = (rng.usize(2..=6), pick(rng, &[48, 50, 64, 75]));
+        let rules = Rules::builder().transitions("matrix").goal(pick(rng, &[Goal::Min, Goal::Max]));
+        // Few values make ties, and so does rounding beside a vast cell or score.
+        let (values, vast) = (pick(rng, &[8, 1000]), pick(rng, &[0.0, 0.0, 3e7, 1e16]));
+        let (offset, sum) = (pick(rng, &[0.0, 0.0, vast]), pick(rng, &[Sum::F32, Sum::F64]));
+        let mut draw = |count: usize, rare: f64, offset: f64| -> Vec<f64> {
+            let value =
+                |_| if rng.u8(..50) == 0 { rare } else { 0.3 * f64::from(rng.u32(..values)) };
+            (0..count).map(value).map(|value| value - offset).collect()
+        };
+        let (cells, matrix) =
+            (draw(rows * cols, vast, offset), draw(cols * cols, f64::INFINITY, 1.0));
+        let walls: Vec<_> = cells.iter().map(|_| rng.u8(..20) == 0).collect();
+        let grid = Grid::new(&cells, (rows, cols)).unwrap();
+        let grid = grid.with_walls(Grid::new(&walls, (rows, cols)).unwrap()).unwrap();
+        let input =
+            || Input::from(grid).with_grid("matrix", Grid::new(&matrix, (cols, cols)).unwrap());
+        for end in [Place::Bottom, Place::Cell(-1, rng.isize(0..48))] {
+            let rules = rules.clone().end(end).build().unwrap();
+            let answers = |solver: Solver| {
+                let best = solver.sum(sum).solve(input()).map(|solution| solution.best().clone());
+                (best.ok(), solver.sum(sum).table(input()).unwrap())
+            };
+            let expected = answers(Solver::new(&rules).engine(Engine::Table));
+            for backend in Backend::all() {
+                assert_eq!(answers(Solver::new(&rules).on(backend)), expected, "{backend:?}");
+            }
+        }
+    });
+    assert_ran(&[("shortlist, short true", 400), ("shortlist, short false", 40)]);
 }
 
 #[test]

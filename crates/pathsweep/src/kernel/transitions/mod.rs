@@ -5,11 +5,15 @@
 //! ```
 //!
 //! Each vector of columns `b` keeps a list of just the columns `a` that may lead into it. So a
-//! banded matrix costs its band, and every list is read from memory in order.
+//! banded matrix costs its band, and every list is read from memory in order. Under a dense
+//! matrix, each row tries only a [`shortlist`] of them.
+
+mod shortlist;
 
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
+use shortlist::Shortlist;
 
 use super::Pass;
 use super::choices::write_columns;
@@ -23,6 +27,10 @@ pub(crate) struct Transitions<T> {
     groups: Vec<Group<T>>,
     /// The number of each column, in the lane type.
     numbers: Vec<T>,
+    /// The least penalty out of each column.
+    cheapest: Vec<T>,
+    /// Whether there are many columns, and every group has them all as sources.
+    is_dense: bool,
     /// No finite entry is larger than this.
     pub largest: f64,
 }
@@ -35,6 +43,14 @@ struct Group<T> {
     /// A vector for each source, after so much padding.
     penalties: Vec<T>,
     padding: usize,
+}
+
+impl<T: Float> Group<T> {
+    /// The penalties of each source.
+    #[inline(always)]
+    fn vectors(&self) -> &[T::Lanes] {
+        T::vectors(&self.penalties[self.padding..])
+    }
 }
 
 /// A row to settle, widened to whole groups.
@@ -51,7 +67,7 @@ pub(crate) struct Row<'a, T> {
 }
 
 /// Settles a row on vectors.
-pub(crate) type Settle<T> = fn(Backend, &Transitions<T>, Row<T>);
+pub(crate) type Settle<T> = fn(Backend, &Transitions<T>, &mut Shortlist<T>, Row<T>);
 
 impl<T: Lane> Transitions<T> {
     /// The most bytes for an entry of the matrix.
@@ -60,13 +76,19 @@ impl<T: Lane> Transitions<T> {
     pub fn new(cols: usize) -> Self {
         let numbers = (0..cols as i64).map(|col| T::from_number(col.into())).collect();
         let group = Group { sources: Vec::new(), penalties: Vec::new(), padding: 0 };
-        Self { groups: vec![group; cols.div_ceil(T::LANES)], numbers, largest: 0.0 }
+        let (groups, is_dense) =
+            (vec![group; cols.div_ceil(T::LANES)], cols >= shortlist::FEWEST_COLUMNS);
+        Self { groups, numbers, cheapest: Vec::with_capacity(cols), is_dense, largest: 0.0 }
     }
 
     /// Adds the staged `row` of the matrix that leaves column `from`. The rows must come in order.
     pub fn push(&mut self, from: usize, row: &[T]) {
+        self.cheapest
+            .push(row.iter().fold(T::WALL, |least, &it| if it < least { it } else { least }));
         for (group, penalties) in self.groups.iter_mut().zip(row.chunks(T::LANES)) {
-            if penalties.iter().any(|penalty| !penalty.is_wall()) {
+            let is_source = penalties.iter().any(|penalty| !penalty.is_wall());
+            self.is_dense &= is_source;
+            if is_source {
                 match group.sources.last_mut() {
                     Some(run) if run.end == from => run.end += 1,
                     _ => group.sources.push(from..from + 1),
@@ -108,7 +130,7 @@ pub(super) fn sweep<T: Lane>(pass: Pass<T>, vector: Option<Settle<T>>) -> Result
     let whole = cols.start / T::LANES * T::LANES..cols.end.next_multiple_of(T::LANES);
     let within = cols.start - whole.start..cols.end - whole.start;
     let (mut cells, mut winners) = (vec![T::WALL; whole.len()], vec![0; whole.len()]);
-    let mut scores = cells.clone();
+    let (mut scores, mut shortlist) = (cells.clone(), Shortlist::new());
     let groups = &transitions.groups[whole.start / T::LANES..whole.end / T::LANES];
     let work: usize = groups.iter().map(|group| group.penalties.len()).sum();
 
@@ -124,7 +146,7 @@ pub(super) fn sweep<T: Lane>(pass: Pass<T>, vector: Option<Settle<T>>) -> Result
             winners: &mut winners,
         };
         match vector {
-            Some(settle) => settle(backend, transitions, line),
+            Some(settle) => settle(backend, transitions, &mut shortlist, line),
             None => settle_singly(transitions, line, |score, cell, is_reached| {
                 poll(problem.cols)?;
                 problem.checked(score, cell, || is_reached && !endpoints.may_start_afresh(cell))
@@ -144,27 +166,62 @@ pub(super) fn sweep<T: Lane>(pass: Pass<T>, vector: Option<Settle<T>>) -> Result
     Ok(())
 }
 
-pub(super) fn settle<T: Float>(backend: Backend, transitions: &Transitions<T>, row: Row<T>) {
-    let Row { number, above, first, cells, scores, winners } = row;
-    vectorize!(backend, simd => for done in (0..cells.len()).step_by(T::LANES) {
-        // Of a matrix that outgrows the cache, the groups that were read last are still there. So
-        // the rows go left and right in turn.
-        let offset = if number % 2 == 0 { done } else { cells.len() - T::LANES - done };
-        let (group, cells) = (&transitions.groups[(first + offset) / T::LANES], load(simd, &cells[offset..]));
-        let (mut best, mut from) = (splat(simd, T::WALL), splat(simd, T::ZERO));
-        let mut rest = T::vectors(&group.penalties[group.padding..]);
-        for run in &group.sources {
-            let (before, numbers) = (&above[run.clone()], &transitions.numbers[run.clone()]);
-            let penalties = rest.split_off(..run.len()).expect("each source has its penalties");
-            for ((&before, &number), penalties) in before.iter().zip(numbers).zip(penalties) {
-                let arrival = (cells + load(simd, penalties.as_ref())) + before;
-                from = arrival.simd_lt(best).select(splat(simd, number), from);
-                best = best.min(arrival);
+pub(super) fn settle<T: Float>(
+    backend: Backend,
+    transitions: &Transitions<T>,
+    shortlist: &mut Shortlist<T>,
+    row: Row<T>,
+) {
+    vectorize!(backend, simd => {
+        let shortlist = shortlist.make(simd, transitions, &row);
+        let Row { number, above, first, cells, scores, winners } = row;
+        for done in (0..cells.len()).step_by(T::LANES) {
+            // Of a matrix that outgrows the cache, the groups that were read last are still there.
+            // So the rows go left and right in turn.
+            let offset = if number % 2 == 0 { done } else { cells.len() - T::LANES - done };
+            let group = &transitions.groups[(first + offset) / T::LANES];
+            let (mut arrivals, mut rest) = (Arrivals::<_, T>::new(simd, &cells[offset..]), group.vectors());
+            if let Some(sources) = shortlist {
+                for source in sources {
+                    arrivals.offer(source.number, source.score, &rest[source.col]);
+                }
+            } else {
+                for run in &group.sources {
+                    let (before, numbers) = (&above[run.clone()], &transitions.numbers[run.clone()]);
+                    let penalties = rest.split_off(..run.len()).expect("each source has its penalties");
+                    for ((&before, &number), penalties) in before.iter().zip(numbers).zip(penalties) {
+                        arrivals.offer(number, before, penalties);
+                    }
+                }
             }
+            arrivals.best.store_slice(&mut scores[offset..][..T::LANES]);
+            winners[offset..][..T::LANES].copy_from_slice(&T::to_columns(arrivals.from)[..T::LANES]);
         }
-        best.store_slice(&mut scores[offset..][..T::LANES]);
-        winners[offset..][..T::LANES].copy_from_slice(&T::to_columns(from)[..T::LANES]);
     });
+}
+
+/// The best ways so far into a vector of cells, and the columns that they come from.
+struct Arrivals<S: Simd, T: Float> {
+    simd: S,
+    cells: T::Vector<S>,
+    best: T::Vector<S>,
+    from: T::Vector<S>,
+}
+
+impl<S: Simd, T: Float> Arrivals<S, T> {
+    #[inline(always)]
+    fn new(simd: S, cells: &[T]) -> Self {
+        let (best, from) = (splat(simd, T::WALL), splat(simd, T::ZERO));
+        Self { simd, cells: load(simd, cells), best, from }
+    }
+
+    /// Tries the ways from column `number`, whose score is `before`.
+    #[inline(always)]
+    fn offer(&mut self, number: T, before: T, penalties: &T::Lanes) {
+        let arrival = (self.cells + load(self.simd, penalties.as_ref())) + before;
+        self.from = arrival.simd_lt(self.best).select(splat(self.simd, number), self.from);
+        self.best = self.best.min(arrival);
+    }
 }
 
 /// `check` gets each best score, its cell, and whether any path gets there.
