@@ -9,7 +9,7 @@ from . import _native
 from ._arrays import check_real, load
 from ._batch import as_stack, stack_items
 from ._eager import eager
-from ._errors import InputError, NoPathError, without_blocked
+from ._errors import InputError, NoPathError, WithoutBlocked
 from ._types import Array, ArrayInput
 
 T = TypeVar("T")
@@ -44,7 +44,7 @@ def maximum_path(value: T, mask: "ArrayInput | None" = None, *, threads: int | N
     check_real(dtype, "`value`")
     paths = np.zeros(shape, dtype)
     if paths.size:
-        with without_blocked():
+        with WithoutBlocked():
             _native.mark_paths(
                 stack_items(stack, None, lengths),
                 "align",

@@ -1,6 +1,5 @@
 """Other libraries' arrays, seen as NumPy's."""
 
-import contextlib
 import operator
 from typing import Any, cast
 
@@ -132,7 +131,9 @@ def whole_numbers(source: Any, name: str) -> Array:
 
 def whole_number(value: Any, name: str, *, least: int) -> int:
     """`value` as an int, which must be at least `least`."""
-    with contextlib.suppress(TypeError):
-        if operator.index(value) >= least:
-            return operator.index(value)
+    try:
+        if (number := operator.index(value)) >= least:
+            return number
+    except TypeError:
+        pass
     raise InputError(f"{name} got {value!r}; give a whole number from {least} up")

@@ -1,8 +1,5 @@
 """The exceptions."""
 
-import contextlib
-from collections.abc import Iterator
-
 
 class InputError(ValueError):
     """The grid, the rules or an option is at fault. The message says what to do about it."""
@@ -20,13 +17,18 @@ class KeywordError(InputError, TypeError):
     """An unknown keyword: bad input, and a `TypeError` as it is everywhere else in Python."""
 
 
-@contextlib.contextmanager
-def without_blocked() -> Iterator[None]:
-    """For a call that takes no `blocked`: replaces the remedy of an error that suggests it."""
-    try:
-        yield
-    except InputError as error:
-        fault, _, remedy = str(error).rpartition("; ")
-        if "`blocked" not in remedy:
-            raise
-        raise InputError(f"{fault}; change it, or give a masked array that hides it") from None
+class WithoutBlocked:
+    """For a call that takes no `blocked`: replaces the remedy of an error that suggests it.
+
+    `contextlib` would add a microsecond to every call.
+    """
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, InputError):
+            fault, _, remedy = str(error).rpartition("; ")
+            if "`blocked" in remedy:
+                remedy = "change it, or give a masked array that hides it"
+                raise InputError(f"{fault}; {remedy}") from None

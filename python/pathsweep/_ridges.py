@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from . import _native
 from ._arrays import view, whole_number
 from ._eager import eager
-from ._errors import InputError, NoPathError, without_blocked
+from ._errors import InputError, NoPathError, WithoutBlocked
 from ._types import Array, ArrayInput, Limit, Sum
 
 
@@ -51,7 +51,7 @@ def ridges(
     grid: Any = score if isinstance(score, list | tuple) else view(score)
     if hasattr(grid, "shape") and len(grid.shape) != 2:
         raise InputError(f"`score` has shape {tuple(grid.shape)}; give (bins, frames)")
-    with without_blocked():
+    with WithoutBlocked():
         found = [_native.solve(grid, rules, options).path[:, 0]]
 
     bins = grid.shape[0] if hasattr(grid, "shape") else len(grid)

@@ -12,7 +12,7 @@ from . import _native
 from ._arrays import convert, load, split_mask, view, whole_number, whole_numbers
 from ._batch import check_errors
 from ._eager import eager
-from ._errors import InputError, without_blocked
+from ._errors import InputError, WithoutBlocked
 from ._inputs import is_list
 from ._lists import listed
 
@@ -94,7 +94,7 @@ def forced_align(
         raise InputError(
             f"`log_probs` is {axes}-D; give (frames, classes) or (batch, frames, classes)"
         )
-    with without_blocked():
+    with WithoutBlocked():
         if axes == 3:
             grids = [_as_grid(item) for item in _items(log_probs, frames)]
             items = list(zip(grids, _transcripts(tokens, len(grids)), strict=True))
@@ -145,6 +145,6 @@ def _transcripts(tokens: Any, count: int) -> list[Array]:
 def _transcript(tokens: Any, name: str) -> Array:
     if isinstance(tokens, str):
         raise InputError(f"{name} is text; give the class of each of its tokens")
-    if isinstance(tokens, Iterable) and not hasattr(tokens, "shape"):
+    if not hasattr(tokens, "shape") and isinstance(tokens, Iterable):
         tokens = listed("tokens", tokens)
     return whole_numbers(tokens, name)

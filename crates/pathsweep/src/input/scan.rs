@@ -4,9 +4,12 @@ use std::ops::RangeInclusive;
 
 use super::with_cells;
 use crate::algebra::Value;
-use crate::area::Pos;
+use crate::area::{Area, Pos};
 use crate::runtime::Reporter;
 use crate::{Grid, Result};
+
+/// Enough cells to make up for beginning a loop.
+const RUN: usize = 1024;
 
 impl Grid<'_> {
     /// An open cell that lies outside `range`, as NaN does, if there is one.
@@ -24,18 +27,25 @@ impl Grid<'_> {
         let is_turned = self.is_column_major();
         let (lines, ends) =
             (if is_turned { self.transposed() } else { self }, range.clone().into_inner());
-        for line in 0..if self.is_empty() { 0 } else { lines.rows } {
-            reporter.work(lines.cols)?;
-            let first = lines.layout.index(line, 0);
+        if self.is_empty() {
+            return Ok(None);
+        }
+        // Short lines that follow one another are looked at together.
+        let is_dense = lines.layout.row_stride == lines.cols as isize;
+        let together = if is_dense { RUN.div_ceil(lines.cols) } else { 1 };
+        for top in (0..lines.rows).step_by(together) {
+            let area = Area { rows: top..lines.rows.min(top + together), cols: 0..lines.cols };
+            let (first, count) = (lines.layout.index(top, 0), area.rows.len() * lines.cols);
+            reporter.work(count)?;
             if lines.layout.col_stride == 1
-                && with_cells!(lines.cells, cells => are_within(&cells[first..][..lines.cols], ends))
+                && with_cells!(lines.cells, cells => are_within(&cells[first..][..count], ends))
             {
                 continue;
             }
-            let is_outside = |&at: &usize| {
+            let is_outside = |&(line, at): &Pos| {
                 lines.get(line, at).is_some_and(|cell| !range.contains(&cell.to_f64()))
             };
-            if let Some(at) = (0..lines.cols).find(is_outside) {
+            if let Some((line, at)) = area.cells().find(is_outside) {
                 return Ok(Some(if is_turned { (at, line) } else { (line, at) }));
             }
         }

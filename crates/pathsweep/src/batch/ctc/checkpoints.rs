@@ -11,6 +11,7 @@ use super::Labelling;
 use super::kernel::{Group, Kernel};
 use crate::Result;
 use crate::runtime::Reporter;
+use crate::simd::vectorize;
 
 /// The most checkpoints of one sweep.
 const CHECKPOINTS: usize = 64;
@@ -42,17 +43,18 @@ fn stretch_length(frames: usize) -> usize {
     if frames <= CHECKPOINTS { 1 } else { frames.div_ceil(CHECKPOINTS).max(SHORTEST_STRETCH) }
 }
 
+/// The most groups that a sweep and all those within it keep at once.
+fn most_kept(frames: usize, groups: usize) -> usize {
+    let own = frames.min(CHECKPOINTS) * groups.min(2 * frames / Group::COLUMNS + 2);
+    if frames <= CHECKPOINTS { own } else { own + most_kept(stretch_length(frames), groups) }
+}
+
 /// The most bytes that [`best_path`] and its kernel hold, with the path.
-pub(super) fn memory(frames: usize, columns: usize) -> usize {
+pub(super) fn memory((frames, columns): (usize, usize)) -> usize {
     let groups = columns.div_ceil(Group::COLUMNS);
-    let lengths = std::iter::successors(Some(frames), |&frames| {
-        (frames > CHECKPOINTS).then(|| stretch_length(frames))
-    });
-    let kept =
-        |frames: usize| frames.min(CHECKPOINTS) * groups.min(2 * frames / Group::COLUMNS + 2);
-    (groups + lengths.map(kept).sum::<usize>()) * size_of::<Group>()
+    (groups + most_kept(frames, groups)) * size_of::<Group>()
         + groups * Kernel::GROUP_BYTES
-        + 2 * frames * size_of::<usize>()
+        + frames * size_of::<usize>()
 }
 
 /// The best path through so many `frames` and `columns`, if it scores above `least`.
@@ -66,9 +68,10 @@ pub(super) fn best_path(
     scores[0] = Group::opening();
     let (last_token, last_blank) = (columns.saturating_sub(2), columns - 1);
     let whole = Cone { frames: 0..frames, ends: last_token..=last_blank };
-    let mut walk = Walk { kernel, reporter, scores, path: vec![0; frames] };
+    let checkpoints = Vec::with_capacity(most_kept(frames, scores.len()));
+    let mut walk = Walk { kernel, reporter, scores, checkpoints, path: vec![0; frames] };
     walk.reporter.expect(frames as u64 * columns as u64);
-    let checkpoints = walk.sweep(&whole, columns)?;
+    walk.sweep(&whole, columns)?;
 
     let score = |col: usize| walk.scores[col / Group::COLUMNS].score(col);
     let end = if score(last_blank) > score(last_token) { last_blank } else { last_token };
@@ -76,7 +79,7 @@ pub(super) fn best_path(
     if score <= least {
         return Ok(None);
     }
-    walk.back(&whole, &checkpoints, end)?;
+    walk.back(&whole, end)?;
     Ok(Some(Labelling { score, path: walk.path }))
 }
 
@@ -84,47 +87,51 @@ struct Walk<'a, 'w> {
     kernel: &'a Kernel<'a>,
     reporter: &'a mut Reporter<'w>,
     scores: Vec<Group>,
+    /// The scores before each stretch that is still to be walked, the latest last.
+    checkpoints: Vec<Group>,
     /// The column of each frame, filled in from the last.
     path: Vec<usize>,
 }
 
 impl Walk<'_, '_> {
-    /// Takes the scores through `cone`, and gives those that came before each of its stretches.
-    /// Each frame counts as so many `cells` of progress.
-    fn sweep(&mut self, cone: &Cone, cells: usize) -> Result<Vec<Group>> {
-        let size = cone.stretches().map(|stretch| cone.groups(stretch.start).len()).sum();
-        let mut checkpoints = Vec::with_capacity(size);
-        for stretch in cone.stretches() {
-            checkpoints.extend_from_slice(&self.scores[cone.groups(stretch.start)]);
-            for frame in stretch {
-                let groups = cone.groups(frame);
-                self.reporter.tick_each(cells, 0)?;
-                self.reporter.work(groups.len() * Group::COLUMNS)?;
-                self.kernel.advance(frame, &mut self.scores, groups);
+    /// Takes the scores through `cone`, with a checkpoint before each of its stretches. Each frame
+    /// counts as so many `cells` of progress.
+    fn sweep(&mut self, cone: &Cone, cells: usize) -> Result<()> {
+        vectorize!(self.kernel.backend, simd => {
+            for stretch in cone.stretches() {
+                self.checkpoints.extend_from_slice(&self.scores[cone.groups(stretch.start)]);
+                for frame in stretch {
+                    let groups = cone.groups(frame);
+                    self.reporter.tick_each(cells, 0)?;
+                    self.reporter.work(groups.len() * Group::COLUMNS)?;
+                    self.kernel.advance(simd, frame, &mut self.scores, groups);
+                }
             }
-        }
-        Ok(checkpoints)
+            Ok(())
+        })
     }
 
     /// Follows the path from `col`, in the last frame of `cone`, to its column before the first.
-    fn back(&mut self, cone: &Cone, mut checkpoints: &[Group], mut col: usize) -> Result<usize> {
+    /// It uses up the checkpoints of that cone's sweep.
+    fn back(&mut self, cone: &Cone, mut col: usize) -> Result<usize> {
         for frames in cone.stretches().rev() {
-            let groups = cone.groups(frames.start);
-            let kept;
-            (checkpoints, kept) = checkpoints.split_at(checkpoints.len() - groups.len());
+            let (first, groups) = (frames.start, cone.groups(frames.start));
+            let earlier = self.checkpoints.len() - groups.len();
+            let kept = &self.checkpoints[earlier..];
             let before = |group: usize| kept.get(group - groups.start).unwrap_or(&Group::UNREACHED);
             if frames.len() == 1 {
-                self.path[frames.start] = col;
-                let score = |col: usize| before(col / Group::COLUMNS).score(col);
-                col = self.kernel.source(frames.start, col, score);
-                continue;
+                self.path[first] = col;
+                col = self.kernel.source(first, col, |col| before(col / Group::COLUMNS).score(col));
+                self.checkpoints.truncate(earlier);
+            } else {
+                let narrower = Cone { frames, ends: col..=col };
+                for group in narrower.groups(first).start..=col / Group::COLUMNS {
+                    self.scores[group] = *before(group);
+                }
+                self.checkpoints.truncate(earlier);
+                self.sweep(&narrower, 0)?;
+                col = self.back(&narrower, col)?;
             }
-            let narrower = Cone { frames, ends: col..=col };
-            for group in narrower.groups(narrower.frames.start).start..=col / Group::COLUMNS {
-                self.scores[group] = *before(group);
-            }
-            let checkpoints = self.sweep(&narrower, 0)?;
-            col = self.back(&narrower, &checkpoints, col)?;
         }
         Ok(col)
     }

@@ -10,13 +10,13 @@
 
 use std::ops::Range;
 
-use fearless_simd::f64x8;
 use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, f64x8};
 
 use crate::Grid;
 use crate::algebra::Value;
 use crate::input::{Cells, LANES, Line, with_cells};
-use crate::simd::{Backend, vectorize};
+use crate::simd::Backend;
 
 const IMPOSSIBLE: f64 = f64::NEG_INFINITY;
 
@@ -48,7 +48,7 @@ impl Group {
 
 pub(super) struct Kernel<'a> {
     log_probs: Grid<'a>,
-    backend: Backend,
+    pub backend: Backend,
     /// How far along a frame the blank's cell lies, and each token's.
     blank: u32,
     offsets: Vec<[u32; LANES]>,
@@ -85,30 +85,42 @@ impl<'a> Kernel<'a> {
     }
 
     /// Takes some `groups` of `scores` through `frame`. What lies to their left counts as unreached.
-    pub fn advance(&self, frame: usize, scores: &mut [Group], groups: Range<usize>) {
+    #[inline(always)]
+    pub fn advance<S: Simd>(
+        &self,
+        simd: S,
+        frame: usize,
+        scores: &mut [Group],
+        groups: Range<usize>,
+    ) {
         let first = self.log_probs.layout.index(frame, 0);
         match self.log_probs.cells {
-            Cells::F32(cells) => self.advance_over(&cells[first..], scores, groups),
-            Cells::F64(cells) => self.advance_over(&cells[first..], scores, groups),
+            Cells::F32(cells) => self.advance_over(simd, &cells[first..], scores, groups),
+            Cells::F64(cells) => self.advance_over(simd, &cells[first..], scores, groups),
             _ => unreachable!("the cells are floats"),
         }
     }
 
-    fn advance_over<C: Value>(&self, cells: &[C], scores: &mut [Group], groups: Range<usize>) {
+    #[inline(always)]
+    fn advance_over<S: Simd, C: Value>(
+        &self,
+        simd: S,
+        cells: &[C],
+        scores: &mut [Group],
+        groups: Range<usize>,
+    ) {
         let (offsets, skips) = (&self.offsets[groups.clone()], &self.skips[groups.clone()]);
-        vectorize!(self.backend, simd => {
-            let blank_cell = cells[self.blank as usize].to_f64();
-            let mut on_the_left = f64x8::splat(simd, IMPOSSIBLE);
-            for ((group, offsets), skips) in scores[groups].iter_mut().zip(offsets).zip(skips) {
-                let token_cells = f64x8::from_fn(simd, |lane| cells[offsets[lane] as usize].to_f64());
-                let (blanks, tokens) = (group.blanks.load(simd), group.tokens.load(simd));
-                let previous = on_the_left.slide::<{ LANES - 1 }>(tokens);
-                let into_tokens = tokens.max(blanks).max(previous + skips.load(simd));
-                group.blanks = Line((blanks.max(previous) + blank_cell).to_array());
-                group.tokens = Line((into_tokens + token_cells).to_array());
-                on_the_left = tokens;
-            }
-        });
+        let blank_cell = cells[self.blank as usize].to_f64();
+        let mut on_the_left = f64x8::splat(simd, IMPOSSIBLE);
+        for ((group, offsets), skips) in scores[groups].iter_mut().zip(offsets).zip(skips) {
+            let token_cells = gather(simd, cells, offsets);
+            let (blanks, tokens) = (group.blanks.load(simd), group.tokens.load(simd));
+            let previous = on_the_left.slide::<{ LANES - 1 }>(tokens);
+            let into_tokens = tokens.max(blanks).max(previous + skips.load(simd));
+            group.blanks = Line((blanks.max(previous) + blank_cell).to_array());
+            group.tokens = Line((into_tokens + token_cells).to_array());
+            on_the_left = tokens;
+        }
     }
 
     /// The column from which the best path enters `col` in `frame`, given the scores `before` it.
@@ -124,4 +136,15 @@ impl<'a> Kernel<'a> {
             |best, other| if before(other) + cell > before(best) + cell { other } else { best };
         (col - longest..col).rev().fold(col, better)
     }
+}
+
+#[inline(always)]
+fn gather<S: Simd, C: Value>(simd: S, cells: &[C], offsets: &[u32; LANES]) -> f64x8<S> {
+    let cell = |lane: usize| cells[offsets[lane] as usize];
+    if size_of::<C>() == size_of::<f64>() {
+        return f64x8::from_fn(simd, |lane| cell(lane).to_f64());
+    }
+    // Widening them one by one would take twice as long.
+    let (low, high) = f32x8::from_fn(simd, |lane| cell(lane).to_f32()).widen();
+    low.combine(high)
 }

@@ -82,7 +82,7 @@ impl Solver<'_> {
             ((log_probs.rows, 2 * tokens.len() + 1), self.settings);
         let is_plain = is_moderate && self.engine == Engine::Auto && sum != Some(Sum::F32);
         if is_plain
-            && checkpoints::memory(shape.0, shape.1) <= memory
+            && checkpoints::memory(shape) <= memory
             && let Some(kernel) = Kernel::new(log_probs, tokens, blank, backend)
             && let Some(best) = checkpoints::best_path(&kernel, shape, -HUGE, &mut reporter)?
         {

@@ -99,7 +99,7 @@ fn the_kernel_agrees_with_the_rules_on_every_back_end_and_layout() {
 fn a_long_alignment_is_the_same_on_every_budget() {
     let (rules, mut rng) = (Rules::default(), Rng::with_seed(0));
     // The second is long enough for checkpoints within checkpoints.
-    for (frames, length, small_budget) in [(400, 90, 40 << 10), (4300, 50, 160 << 10)] {
+    for (frames, length, small_budget) in [(400, 90, 40 << 10), (4300, 50, 88 << 10)] {
         let log_probs: Vec<f32> = (0..frames * 5).map(|_| -f32::from(rng.u8(..4))).collect();
         let tokens: Vec<_> = (0..length).map(|_| rng.usize(1..5)).collect();
         let align = |solver: Solver| {
