@@ -11,7 +11,7 @@ use std::ops::ControlFlow;
 use super::{Graph, Layout, Node};
 use crate::algebra::{Algebra, Lane};
 use crate::problem::CellSet;
-use crate::runtime::Reporter;
+use crate::runtime::{Reporter, pages};
 use crate::{Error, ErrorKind, Result};
 
 impl<T: Lane> Graph<'_, T> {
@@ -33,7 +33,7 @@ impl<T: Lane> Graph<'_, T> {
         reporter: &mut Reporter,
         mut inspect: impl FnMut(Node, &A::Value) -> ControlFlow<()>,
     ) -> Result<Vec<A::Value>> {
-        let mut values = vec![algebra.no_path(); self.node_count()];
+        let mut values = pages::filled(algebra.no_path(), self.node_count(), reporter)?;
         self.in_order(reporter, |node| {
             let mut total = algebra.no_path();
             if !self.gather(algebra, (starts, &values), node, &mut total)? {

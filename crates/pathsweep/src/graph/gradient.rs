@@ -132,7 +132,7 @@ impl Graph<'_, f64> {
             let mut backward = Backward { soft, starts: &starts, total, chances, gradient };
             for &index in order.iter().rev() {
                 backward.visit(self, &masses, self.node_at(index))?;
-                reporter.tick(1)?;
+                reporter.tick_each(1, self.problem.ways_per_node())?;
             }
         }
         Ok(total.unwrap_or(Mass::NONE))

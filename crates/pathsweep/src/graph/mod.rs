@@ -22,9 +22,11 @@ pub(crate) use table::Table;
 use crate::Cell;
 use crate::algebra::Lane;
 use crate::area::{Area, Pos};
-use crate::problem::{CellSet, Largest, Orientation, Outcome, Problem, Staging, Target, Task};
+use crate::problem::{
+    CellSet, Feed, Largest, Orientation, Outcome, Problem, Staging, Target, Task,
+};
 use crate::rules::{Memory, Steps, Way};
-use crate::runtime::pages;
+use crate::runtime::{Reporter, pages};
 use crate::simd::Prefetch;
 use crate::{Error, Goal, Grid, Move, Result, Rules};
 
@@ -80,7 +82,7 @@ impl<'a, T: Lane> Graph<'a, T> {
     pub fn load(problem: &'a Problem<'a>, goal: Goal, task: &mut Task) -> Result<Self> {
         let staging = Staging { problem, goal, backend: task.settings.backend };
         let (Task { feeds, reporter, .. }, mut largest) = (task, Largest::default());
-        let cells = in_stripes(problem, |area, target| {
+        let cells = in_stripes(problem, reporter, |area, target, reporter| {
             let block = feeds.cells.window(problem, area.clone())?.expect("the input is held");
             largest.cell = largest.cell.max(staging.cells(block, area.corner(), target)?);
             reporter.tick(block.rows * block.cols)
@@ -90,23 +92,20 @@ impl<'a, T: Lane> Graph<'a, T> {
             Self { problem, goal, cells, grids: Vec::new(), costs, layout: Stripes, layers };
 
         for (number, feed) in feeds.grids.iter_mut().enumerate() {
-            let mut stage = |area: Area, target: Target<T>| {
-                let (block, (top, _)) = (feed.costs_over(problem, area.clone())?, area.corner());
-                let is_unused = |(row, col)| {
-                    problem.rules.steps != Steps::Transitions
-                        && graph.cell((top + row, col)).is_wall()
-                };
-                let size = staging.penalties(number, (block, area.corner()), target, is_unused)?;
-                largest.penalty = largest.penalty.max(size);
-                reporter.work(block.rows * block.cols)
-            };
             let grid = if problem.rules.steps == Steps::Transitions {
-                let (mut values, pitch) =
-                    (vec![T::ZERO; problem.cols * problem.cols], problem.cols);
-                stage(Area::cell((0, 0)), Target { values: &mut values, pitch })?;
-                values
+                let (matrix, size) = stage_matrix(staging, feed, reporter)?;
+                largest.penalty = size;
+                matrix
             } else {
-                in_stripes(problem, stage)?
+                in_stripes(problem, reporter, |area, target, reporter| {
+                    let (block, (top, _)) =
+                        (feed.costs_over(problem, area.clone())?, area.corner());
+                    let is_unused = |(row, col)| graph.cell((top + row, col)).is_wall();
+                    let size =
+                        staging.penalties(number, (block, area.corner()), target, is_unused)?;
+                    largest.penalty = largest.penalty.max(size);
+                    reporter.work(block.rows * block.cols)
+                })?
             };
             graph.grids.push(grid);
         }
@@ -266,19 +265,37 @@ impl<T: Lane, L: Layout> Graph<'_, T, L> {
     }
 }
 
+/// The whole matrix of transitions, row after row, and a bound on the size of its entries.
+fn stage_matrix<T: Lane>(
+    staging: Staging,
+    feed: &mut Feed,
+    reporter: &mut Reporter,
+) -> Result<(Vec<T>, f64)> {
+    let (matrix, cols) =
+        (feed.costs_over(staging.problem, Area::cell((0, 0)))?, staging.problem.cols);
+    let (mut staged, mut largest) = (pages::try_zeroed(cols * cols)?, 0.0);
+    for (from, values) in staged.chunks_exact_mut(cols).enumerate() {
+        largest = staging.transitions_from(matrix, from, values)?.max(largest);
+        reporter.work(cols)?;
+    }
+    Ok((staged, largest))
+}
+
 /// A whole grid, laid out in [`Stripes`]. `stage` stages the rows of each stripe.
 fn in_stripes<T: Lane>(
     problem: &Problem,
-    mut stage: impl FnMut(Area, Target<T>) -> Result<()>,
+    reporter: &mut Reporter,
+    mut stage: impl FnMut(Area, Target<T>, &mut Reporter) -> Result<()>,
 ) -> Result<Vec<T>> {
     let (rows, cols) = problem.shape();
-    let mut values = pages::try_filled(T::WALL, rows.next_multiple_of(STRIPE) * cols)?;
+    let mut values = pages::filled(T::WALL, rows.next_multiple_of(STRIPE) * cols, reporter)?;
     let mut staged = vec![T::ZERO; rows.min(STRIPE) * cols];
     for (top, stripe) in (0..).step_by(STRIPE).zip(values.chunks_exact_mut(STRIPE * cols)) {
         let height = STRIPE.min(rows - top);
         stage(
             Area { rows: top..top + height, cols: 0..cols },
             Target { values: &mut staged, pitch: cols },
+            reporter,
         )?;
         for (col, column) in stripe.chunks_exact_mut(STRIPE).enumerate() {
             for (row, value) in column[..height].iter_mut().enumerate() {

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use super::{Costs, Graph, Ring};
+use super::{Costs, Graph, Ring, stage_matrix};
 use crate::algebra::Lane;
 use crate::area::Area;
 use crate::problem::{Feed, Largest, Problem, Staging, Target, Task};
 use crate::rules::Steps;
+use crate::runtime::pages;
 use crate::{Goal, Result};
 
 impl<'a, T: Lane> Graph<'a, T, Ring> {
@@ -33,16 +34,11 @@ impl<'a, T: Lane> Graph<'a, T, Ring> {
         task: &mut Task,
         height: usize,
     ) -> Result<Self> {
-        let (cols, cells) = (problem.cols, vec![T::WALL; height * problem.cols]);
+        let cells = pages::filled(T::WALL, height * problem.cols, task.reporter)?;
         let grids = match &mut task.feeds.grids[..] {
             [matrix] if problem.rules.steps == Steps::Transitions => {
-                let (staging, mut values) = (
-                    Staging { problem, goal, backend: task.settings.backend },
-                    vec![T::ZERO; cols * cols],
-                );
-                let block = matrix.costs_over(problem, Area::cell((0, 0)))?;
-                let target = Target { values: &mut values, pitch: cols };
-                let penalty = staging.penalties(0, (block, (0, 0)), target, |_| false)?;
+                let staging = Staging { problem, goal, backend: task.settings.backend };
+                let (values, penalty) = stage_matrix(staging, matrix, task.reporter)?;
                 problem.check_step_size::<T>(Largest { cell: 0.0, penalty })?;
                 vec![values]
             }

@@ -1,10 +1,10 @@
 //! What a sweep hands to a kernel.
 
 use super::{Endpoints, Front, Record, Transitions};
-use crate::Result;
 use crate::algebra::{Lane, MoveCost};
 use crate::area::Area;
 use crate::problem::Problem;
+use crate::runtime::Poll;
 use crate::simd::{Backend, Prefetch};
 
 /// A rectangle of values in the lane type.
@@ -61,7 +61,7 @@ pub(crate) struct Pass<'a, T: Lane> {
     pub record: Option<&'a mut Record<T>>,
     /// Hears of so many steps of work, and fails if the solve is cancelled. One block of costly
     /// rules can take too long to wait for.
-    pub poll: &'a mut dyn FnMut(usize) -> Result<()>,
+    pub poll: &'a mut dyn Poll,
 }
 
 impl<T: Lane> Pass<'_, T> {

@@ -3,8 +3,10 @@
 use std::ops::Range;
 
 use super::ring::Ring;
+use crate::Result;
 use crate::algebra::Lane;
 use crate::problem::Problem;
+use crate::runtime::{Poll, pages};
 use crate::simd::MOST_LANES;
 
 /// The last rows of scores, with a margin either side so that no move needs an edge test.
@@ -38,10 +40,10 @@ impl<T> Snapshot<T> {
 }
 
 impl<T: Lane> Front<T> {
-    pub fn new(problem: &Problem) -> Self {
+    pub fn new(problem: &Problem, poll: &mut dyn Poll) -> Result<Self> {
         let (lines, states, margin) = (problem.depth() + 1, problem.states.len(), margin(problem));
-        let ring = Ring::new(lines, states, problem.cols + 2 * margin + MOST_LANES);
-        Self {
+        let ring = Ring::new(lines, states, problem.cols + 2 * margin + MOST_LANES, poll)?;
+        Ok(Self {
             ring,
             spans: vec![(0..0, false); lines],
             margin,
@@ -50,7 +52,7 @@ impl<T: Lane> Front<T> {
             start_apart: problem.states.start_apart(),
             wrap: problem.rules.wrap,
             witness: (states - 1, 0),
-        }
+        })
     }
 
     /// Begins a row. The caller must then write `span` for every state that a move leads to.
@@ -150,23 +152,26 @@ impl<T: Lane> Front<T> {
     }
 
     /// Copies the rows that later ones depend on.
-    pub fn save(&self, snapshot: &mut Snapshot<T>) {
+    pub fn save(&self, snapshot: &mut Snapshot<T>, poll: &mut dyn Poll) -> Result<()> {
         snapshot.spans.clear();
         snapshot.scores.clear();
         for back in (0..self.spans.len() - 1).rev() {
             snapshot.spans.push(self.span(back));
             for state in 0..self.states {
-                snapshot.scores.extend_from_slice(&self.row(back, state)[self.span(back)]);
+                pages::extend(&mut snapshot.scores, &self.row(back, state)[self.span(back)], poll)?;
             }
         }
+        Ok(())
     }
 
-    pub fn restore(&mut self, snapshot: &Snapshot<T>) {
+    pub fn restore(&mut self, snapshot: &Snapshot<T>, poll: &mut dyn Poll) -> Result<()> {
         let mut scores = &snapshot.scores[..];
         for span in &snapshot.spans {
             let row = scores.split_off(..self.states * span.len());
             self.push_row(span.clone(), row.expect("a snapshot has every state of every span"));
+            poll.work(self.states * span.len())?;
         }
+        Ok(())
     }
 
     /// Makes a new front into a copy of `cols` of `other`.

@@ -1,7 +1,8 @@
 //! The last few lines of scores.
 
+use crate::Result;
 use crate::algebra::Lane;
-use crate::runtime::pages;
+use crate::runtime::{Poll, pages};
 
 /// A ring of lines. Each line holds a stretch of scores for every state, `pitch` apart, and they
 /// all begin as walls.
@@ -16,11 +17,11 @@ pub(crate) struct Ring<T> {
 }
 
 impl<T: Lane> Ring<T> {
-    pub fn new(lines: usize, states: usize, width: usize) -> Self {
+    pub fn new(lines: usize, states: usize, width: usize, poll: &mut dyn Poll) -> Result<Self> {
         let pitch = width.next_multiple_of(T::LANES);
-        let scores = pages::filled(T::WALL, lines * states * pitch + T::LANES);
+        let scores = pages::filled(T::WALL, lines * states * pitch + T::LANES, poll)?;
         let base = scores.as_ptr().align_offset(T::LANES * size_of::<T>()) % T::LANES;
-        Self { scores, base, lines, line_len: states * pitch, newest: 0, pitch }
+        Ok(Self { scores, base, lines, line_len: states * pitch, newest: 0, pitch })
     }
 
     /// Makes the oldest line the newest, with its scores as they were.

@@ -146,6 +146,11 @@ impl<'a> Problem<'a> {
         (shift <= reach.columns.or_max() && !(reach.must_shift && shift == 0)).then_some(shift)
     }
 
+    /// About how many ways lead into a node, counting a start as one.
+    pub fn ways_per_node(&self) -> usize {
+        1 + self.moves.len() + 2 * self.longest_shift()
+    }
+
     /// The longest shift that `reach` or `transitions` allows on this grid.
     pub fn longest_shift(&self) -> usize {
         let room = if self.rules.wrap { self.cols / 2 } else { self.cols - 1 };

@@ -106,6 +106,17 @@ impl Staging<'_> {
         })
     }
 
+    /// Stages the row of a `matrix` of transitions that leaves column `from`, as [`Self::penalties`].
+    pub fn transitions_from<T: Lane>(
+        self,
+        matrix: Grid<'_>,
+        from: usize,
+        values: &mut [T],
+    ) -> Result<f64> {
+        let (row, pitch) = (matrix.window(from..from + 1, 0..matrix.cols), matrix.cols);
+        self.penalties(0, (row, (from, 0)), Target { values, pitch }, |_| false)
+    }
+
     /// Stages a `block` of the grid of penalties or transitions that has this `number`. Gives a
     /// bound on its finite values' size. A value that is no penalty is refused, unless `is_unused`
     /// holds for its place in the block.

@@ -9,6 +9,6 @@ mod threads;
 pub(crate) use budget::{Budget, format_size};
 pub use budget::{afford, parse_size};
 pub use progress::Progress;
-pub(crate) use progress::{Reporter, Watcher};
+pub(crate) use progress::{Poll, Reporter, Watcher};
 pub(crate) use spill::Spill;
 pub(crate) use threads::{Threads, finish, start, together};

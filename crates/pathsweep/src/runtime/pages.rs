@@ -1,7 +1,15 @@
 //! Large buffers, on huge pages where the system gives those only on request. Touching fresh small
 //! pages can take half as long as the sweep that fills them.
+//!
+//! Under long run limits a buffer may be gigabytes, and filling it takes seconds. So that is done
+//! in pieces, between which the watcher is heard.
 
+use std::ops::Range;
+
+use super::Poll;
 use crate::{Error, ErrorKind, Result};
+
+pub(crate) const PIECE: usize = 1 << 18;
 
 /// An empty vector with room for `count` items.
 pub(crate) fn with_capacity<T>(count: usize) -> Vec<T> {
@@ -10,20 +18,44 @@ pub(crate) fn with_capacity<T>(count: usize) -> Vec<T> {
     items
 }
 
-/// Like `vec![item; count]`.
-pub(crate) fn filled<T: Clone>(item: T, count: usize) -> Vec<T> {
-    let mut items = with_capacity(count);
-    items.resize(count, item);
-    items
-}
-
-/// The same, for a size that the machine may refuse.
-pub(crate) fn try_filled<T: Clone>(item: T, count: usize) -> Result<Vec<T>> {
+/// Like `vec![item; count]`, for a size that the machine may refuse.
+pub(crate) fn filled<T: Clone>(item: T, count: usize, poll: &mut dyn Poll) -> Result<Vec<T>> {
     let mut items = Vec::new();
     items.try_reserve_exact(count).map_err(|_| refusal::<T>(count))?;
     ask_for_huge(&mut items);
-    items.resize(count, item);
+    grow(&mut items, item, count, poll)?;
     Ok(items)
+}
+
+/// Appends `count` copies of `item`.
+pub(crate) fn grow<T: Clone>(
+    items: &mut Vec<T>,
+    item: T,
+    count: usize,
+    poll: &mut dyn Poll,
+) -> Result<()> {
+    items.reserve(count);
+    in_pieces(count, poll, |piece| items.resize(items.len() + piece.len(), item.clone()))
+}
+
+/// Appends `more`.
+pub(crate) fn extend<T: Copy>(items: &mut Vec<T>, more: &[T], poll: &mut dyn Poll) -> Result<()> {
+    items.reserve(more.len());
+    in_pieces(more.len(), poll, |piece| items.extend_from_slice(&more[piece]))
+}
+
+/// Does `work` for each piece of `0..count`, and polls between them.
+pub(crate) fn in_pieces(
+    count: usize,
+    poll: &mut dyn Poll,
+    mut work: impl FnMut(Range<usize>),
+) -> Result<()> {
+    for first in (0..count).step_by(PIECE) {
+        let piece = first..count.min(first + PIECE);
+        poll.work(piece.len())?;
+        work(piece);
+    }
+    Ok(())
 }
 
 /// So many zeros, whose pages are not touched until they are used.

@@ -19,6 +19,18 @@ pub(crate) type Watcher<'a> = &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync);
 
 const WORK_BETWEEN_CALLS: usize = 1 << 18;
 
+/// A [`Reporter`], for code that only needs to let the watcher stop it.
+pub(crate) trait Poll {
+    /// See [`Reporter::work`].
+    fn work(&mut self, steps: usize) -> Result<()>;
+}
+
+impl Poll for Reporter<'_> {
+    fn work(&mut self, steps: usize) -> Result<()> {
+        self.work(steps)
+    }
+}
+
 pub(crate) struct Reporter<'a> {
     watcher: Option<Watcher<'a>>,
     progress: Progress,

@@ -18,12 +18,17 @@ impl Spill {
         Self { limit, len: 0, memory: Vec::new(), file: None }
     }
 
+    /// How many bytes are stored.
+    pub fn len(&self) -> u64 {
+        self.len
+    }
+
     /// Stores `bytes` after those stored before, and tells where.
     pub fn put(&mut self, bytes: &[u8]) -> Result<u64> {
-        if self.file.is_none() && self.memory.len() + bytes.len() <= self.limit {
-            self.memory.extend_from_slice(bytes);
-        } else {
-            self.write(bytes).map_err(failure)?;
+        let (near, far) = bytes.split_at(bytes.len().min(self.limit - self.memory.len()));
+        self.memory.extend_from_slice(near);
+        if !far.is_empty() {
+            self.write(far).map_err(failure)?;
         }
         self.len += bytes.len() as u64;
         Ok(self.len - bytes.len() as u64)
@@ -35,17 +40,17 @@ impl Spill {
             none => none.insert(tempfile::tempfile()?),
         };
         file.seek(SeekFrom::End(0))?;
-        file.write_all(&std::mem::take(&mut self.memory))?;
         file.write_all(bytes)
     }
 
     /// Fills `bytes` from what was stored at `offset`.
     pub fn get(&mut self, offset: u64, bytes: &mut [u8]) -> Result<()> {
-        let Some(file) = &mut self.file else {
-            bytes.copy_from_slice(&self.memory[offset as usize..][..bytes.len()]);
-            return Ok(());
-        };
-        file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(bytes)).map_err(failure)
+        let (held, in_file) = (self.memory.len() as u64, offset.saturating_sub(self.limit as u64));
+        let stored = &self.memory[offset.min(held) as usize..];
+        let (near, far) = bytes.split_at_mut(bytes.len().min(stored.len()));
+        near.copy_from_slice(&stored[..near.len()]);
+        let Some(file) = self.file.as_mut().filter(|_| !far.is_empty()) else { return Ok(()) };
+        file.seek(SeekFrom::Start(in_file)).and_then(|_| file.read_exact(far)).map_err(failure)
     }
 }
 
@@ -56,4 +61,24 @@ fn failure(cause: io::Error) -> Error {
         folder.display()
     );
     Error::new(ErrorKind::Io, message).with_source(cause)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Spill;
+
+    #[test]
+    fn any_stretch_comes_back_from_memory_or_the_file_or_both() {
+        let bytes: Vec<u8> = (0..12).collect();
+        for limit in 0..14 {
+            let mut spill = Spill::new(limit);
+            let places: Vec<_> = bytes.chunks(5).map(|part| spill.put(part).unwrap()).collect();
+            assert_eq!((places, spill.file.is_some()), (vec![0, 5, 10], limit < 12));
+            for (first, end) in (0..=12).flat_map(|end| (0..=end).map(move |first| (first, end))) {
+                let mut found = vec![0; end - first];
+                spill.get(first as u64, &mut found).unwrap();
+                assert_eq!(found, bytes[first..end]);
+            }
+        }
+    }
 }

@@ -57,7 +57,7 @@ impl ScoreTable {
 
 impl Scores {
     /// Room for `count` scores of a job. They stand for no path, unless all `will_be_entered`.
-    pub(super) fn new(job: &Job, count: usize, will_be_entered: bool) -> Result<Self> {
+    pub(super) fn new(job: &mut Job, count: usize, will_be_entered: bool) -> Result<Self> {
         let goal = job.task.rules.goal;
         if goal == Goal::Both {
             return Err(Error::rules(
@@ -66,11 +66,13 @@ impl Scores {
         }
         Ok(match (job.task.sum(), will_be_entered) {
             (None, true) => Self::Int(pages::try_zeroed(count)?),
-            (None, false) => Self::Int(pages::try_filled(i64::MAX, count)?),
+            (None, false) => Self::Int(pages::filled(i64::MAX, count, job.task.reporter)?),
             (Some(_), true) => Self::Float(pages::try_zeroed(count)?),
-            (Some(_), false) => {
-                Self::Float(pages::try_filled(f64::WALL.negate_if(goal == Goal::Max), count)?)
-            }
+            (Some(_), false) => Self::Float(pages::filled(
+                f64::WALL.negate_if(goal == Goal::Max),
+                count,
+                job.task.reporter,
+            )?),
         })
     }
 

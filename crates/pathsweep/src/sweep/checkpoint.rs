@@ -11,14 +11,41 @@ use super::lanes::{Lanes, with_sweeper};
 use super::sweeper::Sweeper;
 use crate::kernel::{Page, Segment, Snapshot, Swept};
 use crate::problem::Problem;
-use crate::runtime::Spill;
+use crate::runtime::{Reporter, Spill, pages};
 use crate::simd::Element;
 use crate::{Number, Result};
+
+/// A spill, written and read in pieces, between which the watcher is heard.
+pub(super) struct Store<'a, 'w> {
+    pub spill: &'a mut Spill,
+    pub reporter: &'a mut Reporter<'w>,
+}
+
+impl Store<'_, '_> {
+    fn put(&mut self, bytes: &[u8]) -> Result<u64> {
+        let at = self.spill.len();
+        for piece in bytes.chunks(pages::PIECE) {
+            self.reporter.work(piece.len())?;
+            self.spill.put(piece)?;
+        }
+        Ok(at)
+    }
+
+    fn get(&mut self, at: u64, bytes: &mut [u8]) -> Result<()> {
+        for (at, piece) in (at..).step_by(pages::PIECE).zip(bytes.chunks_mut(pages::PIECE)) {
+            self.reporter.work(piece.len())?;
+            self.spill.get(at, piece)?;
+        }
+        Ok(())
+    }
+}
+
+type Load = fn(&Checkpoint, &Problem, &mut Store) -> Result<Lanes>;
 
 /// A front that has been spilled.
 pub(super) struct Checkpoint {
     /// Reads it back, into the lane type that it had.
-    load: fn(&Self, &Problem, &mut Spill) -> Result<Lanes>,
+    load: Load,
     spans: Vec<Range<usize>>,
     at: u64,
     pub is_float: bool,
@@ -27,51 +54,60 @@ pub(super) struct Checkpoint {
 impl Checkpoint {
     /// For `lanes` that have swept nothing yet.
     pub fn blank(lanes: &Lanes, is_float: bool) -> Self {
-        let load: fn(&Self, &Problem, &mut Spill) -> Result<Lanes> = match lanes {
-            Lanes::F32(_) => |this, problem, spill| this.scores(problem, spill).map(Lanes::F32),
-            Lanes::F64(_) => |this, problem, spill| this.scores(problem, spill).map(Lanes::F64),
-            Lanes::I64(_) => |this, problem, spill| this.scores(problem, spill).map(Lanes::I64),
+        let load: Load = match lanes {
+            Lanes::F32(_) => |this, problem, store| this.scores(problem, store).map(Lanes::F32),
+            Lanes::F64(_) => |this, problem, store| this.scores(problem, store).map(Lanes::F64),
+            Lanes::I64(_) => |this, problem, store| this.scores(problem, store).map(Lanes::I64),
         };
         Self { load, spans: Vec::new(), at: 0, is_float }
     }
 
-    pub fn store(lanes: &mut Lanes, is_float: bool, spill: &mut Spill) -> Result<Self> {
+    pub fn store(lanes: &mut Lanes, is_float: bool, store: &mut Store) -> Result<Self> {
         let blank = Self::blank(lanes, is_float);
         with_sweeper!(lanes, scores => {
-            let snapshot = scores.snapshot();
-            let at = spill.put(bytemuck::cast_slice(&snapshot.scores))?;
+            let snapshot = scores.snapshot(store.reporter)?;
+            let at = store.put(bytemuck::cast_slice(&snapshot.scores))?;
             Ok(Self { spans: snapshot.spans.clone(), at, ..blank })
         })
     }
 
-    pub fn load(&self, problem: &Problem, spill: &mut Spill) -> Result<Lanes> {
-        (self.load)(self, problem, spill)
+    pub fn load(&self, problem: &Problem, store: &mut Store) -> Result<Lanes> {
+        (self.load)(self, problem, store)
     }
 
-    fn scores<T: Swept>(&self, problem: &Problem, spill: &mut Spill) -> Result<Sweeper<T>> {
+    fn scores<T: Swept>(&self, problem: &Problem, store: &mut Store) -> Result<Sweeper<T>> {
         let count = self.spans.iter().map(Range::len).sum::<usize>() * problem.states.len();
-        let mut scores = vec![T::ZERO; count];
-        spill.get(self.at, bytemuck::cast_slice_mut(&mut scores))?;
-        Ok(Sweeper::from_snapshot(problem, &Snapshot { spans: self.spans.clone(), scores }))
+        let mut scores = pages::try_zeroed::<T>(count)?;
+        store.get(self.at, bytemuck::cast_slice_mut(&mut scores))?;
+        Sweeper::from_snapshot(
+            problem,
+            &Snapshot { spans: self.spans.clone(), scores },
+            store.reporter,
+        )
     }
 }
 
 /// A hash of a front's scores that does not depend on its lane type or its spans. If a second
 /// sweep of a stretch ends with another, the input has changed.
-pub(super) fn fingerprint(lanes: &Lanes, problem: &Problem) -> u64 {
+pub(super) fn fingerprint(
+    lanes: &Lanes,
+    problem: &Problem,
+    reporter: &mut Reporter,
+) -> Result<u64> {
     let mut hasher = DefaultHasher::new();
     for (back, state) in (0..problem.depth())
         .flat_map(|back| (0..problem.states.len()).map(move |state| (back, state)))
     {
         with_sweeper!(lanes, scores => {
             let span = scores.front.span(back);
+            reporter.work(span.len())?;
             for (col, score) in span.clone().zip(&scores.front.row(back, state)[span]).filter(|(_, score)| !score.is_wall()) {
                 let score: Number = score.to_number();
                 (col, score.to_i64().ok_or(score.to_f64().to_bits())).hash(&mut hasher);
             }
         });
     }
-    hasher.finish()
+    Ok(hasher.finish())
 }
 
 /// A stretch of rows that has been put away.
@@ -97,18 +133,19 @@ pub(super) struct Spilled {
 }
 
 impl Spilled {
-    pub fn store(page: &mut Page, spill: &mut Spill) -> Result<Self> {
+    pub fn store(page: &mut Page, store: &mut Store) -> Result<Self> {
         Ok(Self {
-            at: spill.put(&page.bytes)?,
+            at: store.put(&page.bytes)?,
             len: page.bytes.len(),
             segments: std::mem::take(&mut page.segments),
         })
     }
 
-    pub fn load(self, page: &mut Page, spill: &mut Spill) -> Result<()> {
+    /// Reads it back, onto an empty `page`.
+    pub fn load(self, page: &mut Page, store: &mut Store) -> Result<()> {
         page.segments = self.segments;
-        page.bytes.resize(self.len, 0);
-        spill.get(self.at, &mut page.bytes)
+        pages::grow(&mut page.bytes, 0, self.len, store.reporter)?;
+        store.get(self.at, &mut page.bytes)
     }
 }
 

@@ -77,7 +77,7 @@ struct Sweep<'a> {
 }
 
 impl<'a> Sweep<'a> {
-    pub fn new(task: &Task, problem: &'a Problem<'a>, leg: Leg) -> Result<Self> {
+    pub fn new(task: &mut Task, problem: &'a Problem<'a>, leg: Leg) -> Result<Self> {
         let blocks = Blocks::new(task, problem, &leg)?;
         let seeds = leg.seeds.iter().flatten().flatten().map(|seed| seed.to_f64().abs());
         let largest = Largest {
@@ -92,9 +92,11 @@ impl<'a> Sweep<'a> {
             ),
         });
         let lanes = match leg.sum {
-            Some(Sum::F64) => Lanes::F64(Sweeper::new(problem)),
-            None if blocks.kernel == Kernel::Reach => Lanes::F64(Sweeper::new(problem)),
-            Some(Sum::F32) | None => Lanes::F32(Sweeper::new(problem)),
+            Some(Sum::F64) => Lanes::F64(Sweeper::new(problem, task.reporter)?),
+            None if blocks.kernel == Kernel::Reach => {
+                Lanes::F64(Sweeper::new(problem, task.reporter)?)
+            }
+            Some(Sum::F32) | None => Lanes::F32(Sweeper::new(problem, task.reporter)?),
         };
         let is_float = leg.sum.is_some();
         let in_place = Context::may_read_in_place(problem, is_float);
@@ -126,37 +128,39 @@ impl<'a> Sweep<'a> {
 
     /// Sweeps `window`, which begins at the next row.
     pub fn advance(&mut self, window: &Window, reporter: &mut Reporter) -> Result<()> {
-        self.make_ready_for(window.cells())?;
+        self.make_ready_for(window.cells(), reporter)?;
         let problem = self.context.problem;
         while !with_sweeper!(&mut self.lanes, sweeper => sweeper.advance(&mut self.context, window, reporter))?
         {
             self.lanes = match &mut self.lanes {
-                Lanes::F32(sweeper) => Lanes::F64(sweeper.convert(problem)),
-                lanes => Lanes::I64(with_sweeper!(lanes, sweeper => sweeper.convert(problem))),
+                Lanes::F32(sweeper) => Lanes::F64(sweeper.convert(problem, reporter)?),
+                lanes => {
+                    Lanes::I64(with_sweeper!(lanes, sweeper => sweeper.convert(problem, reporter)?))
+                }
             };
         }
         self.row = window.area.rows.end;
         Ok(())
     }
 
-    fn make_ready_for(&mut self, cells: Grid<'_>) -> Result<()> {
+    fn make_ready_for(&mut self, cells: Grid<'_>, reporter: &mut Reporter) -> Result<()> {
         let Context { trace, blocks, .. } = &self.context;
         if trace.as_ref().is_some_and(|trace| trace.size() > blocks.trace_room) {
-            self.put_stretch_away()?;
+            self.put_stretch_away(reporter)?;
         }
         if cells.cells.kind().is_float() && !self.context.is_float {
-            self.become_float()?;
+            self.become_float(reporter)?;
         }
         Ok(())
     }
 
     /// Carries on in `f64`, as the first decimal in a stream demands.
-    fn become_float(&mut self) -> Result<()> {
+    fn become_float(&mut self, reporter: &mut Reporter) -> Result<()> {
         let problem = self.context.problem;
         if let Lanes::I64(scores) = &mut self.lanes {
             let best = self.context.endpoints.findings.best.and_then(|best| best.score.to_i64());
             if scores
-                .snapshot()
+                .snapshot(reporter)?
                 .scores
                 .iter()
                 .copied()
@@ -172,8 +176,9 @@ impl<'a> Sweep<'a> {
                 return Err(Error::input(message).at(cell).suggest(advice, "sum", Sum::F64));
             }
         }
-        self.lanes =
-            Lanes::F64(with_sweeper!(&mut self.lanes, sweeper => sweeper.convert(problem)));
+        self.lanes = Lanes::F64(
+            with_sweeper!(&mut self.lanes, sweeper => sweeper.convert(problem, reporter)?),
+        );
         self.context.is_float = true;
         self.context.in_place = Context::may_read_in_place(problem, true);
         Ok(())

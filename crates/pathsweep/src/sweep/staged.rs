@@ -6,6 +6,7 @@ use crate::algebra::Lane;
 use crate::area::{Area, Pos};
 use crate::kernel::{Block, Transitions};
 use crate::problem::{Staging, Target, Window};
+use crate::runtime::Poll;
 use crate::simd::{MOST_LANES, Prefetch};
 use crate::{Grid, Result};
 
@@ -92,17 +93,15 @@ impl<T: Lane> Staged<T> {
 pub(super) fn stage_transitions<T: Lane>(
     staging: Staging,
     matrix: Grid<'_>,
+    poll: &mut dyn Poll,
 ) -> Result<Transitions<T>> {
     let (mut transitions, mut values) = (Transitions::new(matrix.cols), vec![T::ZERO; matrix.cols]);
     for from in 0..matrix.rows {
-        let (row, target) = (
-            matrix.window(from..from + 1, 0..matrix.cols),
-            Target { values: &mut values, pitch: matrix.cols },
-        );
-        let size = staging.penalties(0, (row, (from, 0)), target, |_| false)?;
+        let size = staging.transitions_from(matrix, from, &mut values)?;
         transitions.largest = transitions.largest.max(size);
         transitions.push(from, &values);
+        poll.work(values.len())?;
     }
-    transitions.align();
+    transitions.align(poll)?;
     Ok(transitions)
 }

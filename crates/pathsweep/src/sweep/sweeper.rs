@@ -10,7 +10,7 @@ use crate::kernel::{
     needs_local_costs, settled_row,
 };
 use crate::problem::{Largest, Problem, Window};
-use crate::runtime::Reporter;
+use crate::runtime::{Reporter, pages};
 use crate::simd::Prefetch;
 use crate::{Goal, Grid};
 
@@ -33,35 +33,47 @@ pub(super) struct Sweeper<T: Swept> {
 }
 
 impl<T: Swept> Sweeper<T> {
-    pub fn new(problem: &Problem) -> Self {
-        Self {
-            front: Front::new(problem),
+    pub fn new(problem: &Problem, reporter: &mut Reporter) -> Result<Self> {
+        Ok(Self {
+            front: Front::new(problem, reporter)?,
             before: Snapshot::new(),
             staged: Staged::new(),
             expects_walls: false,
             local_costs: None,
             transitions: None,
             record: None,
-        }
+        })
     }
 
-    pub fn from_snapshot(problem: &Problem, snapshot: &Snapshot<T>) -> Self {
-        let mut sweeper = Self::new(problem);
-        sweeper.front.restore(snapshot);
-        sweeper
+    pub fn from_snapshot(
+        problem: &Problem,
+        snapshot: &Snapshot<T>,
+        reporter: &mut Reporter,
+    ) -> Result<Self> {
+        let mut sweeper = Self::new(problem, reporter)?;
+        sweeper.front.restore(snapshot, reporter)?;
+        Ok(sweeper)
     }
 
-    pub fn snapshot(&mut self) -> &Snapshot<T> {
-        self.front.save(&mut self.before);
-        &self.before
+    pub fn snapshot(&mut self, reporter: &mut Reporter) -> Result<&Snapshot<T>> {
+        self.front.save(&mut self.before, reporter)?;
+        Ok(&self.before)
     }
 
     /// The same front, in other lanes. This one is of no more use.
-    pub fn convert<U: Swept>(&mut self, problem: &Problem) -> Sweeper<U> {
+    pub fn convert<U: Swept>(
+        &mut self,
+        problem: &Problem,
+        reporter: &mut Reporter,
+    ) -> Result<Sweeper<U>> {
         (self.staged, self.local_costs, self.transitions) = (Staged::new(), None, None);
-        let Snapshot { spans, scores } = self.snapshot();
-        let scores = scores.iter().map(|score| score.convert()).collect();
-        Sweeper::from_snapshot(problem, &Snapshot { spans: spans.clone(), scores })
+        let Snapshot { spans, scores } = self.snapshot(reporter)?;
+        let mut converted =
+            Snapshot { spans: spans.clone(), scores: pages::with_capacity(scores.len()) };
+        pages::in_pieces(scores.len(), reporter, |piece| {
+            converted.scores.extend(scores[piece].iter().map(|score| score.convert::<U>()));
+        })?;
+        Sweeper::from_snapshot(problem, &converted, reporter)
     }
 
     /// Takes the front through `window`. Gives `false`, with nothing done, if these lanes might not
@@ -80,7 +92,7 @@ impl<T: Swept> Sweeper<T> {
         let mut staged = std::mem::replace(&mut self.staged, Staged::new());
         let cell = staged.stage_cells(context.staging(), window)?;
         let block = staged.block(area, cells.prefetch(cells.rows * cells.cols));
-        let penalty = self.stage_grids(context, window, &block)?;
+        let penalty = self.stage_grids(context, window, &block, reporter)?;
         let largest = context.largest.max(Largest { cell, penalty });
         let bound = context.bound(largest, area.rows.end);
         if !context.is_float && bound >= T::EXACT {
@@ -92,12 +104,12 @@ impl<T: Swept> Sweeper<T> {
         let is_safe = T::VECTORS.is_some() && bound < T::LARGEST / 4.0;
         let kernel = context.blocks.kernel.for_block(problem, &context.endpoints, area, is_safe);
         if kernel.is_slanted() {
-            self.front.save(&mut self.before);
+            self.front.save(&mut self.before, reporter)?;
         }
         self.run(context, kernel, block.clone(), reporter)?;
         if !self.note_last_rows(context, kernel, area) && !context.is_part {
             // The paths died out within the block. Going row by row shows where.
-            self.front.restore(&self.before);
+            self.front.restore(&self.before, reporter)?;
             let trace = context.trace.take();
             self.run(context, Kernel::Scan, block, reporter)?;
             context.trace = trace;
@@ -107,10 +119,16 @@ impl<T: Swept> Sweeper<T> {
     }
 
     /// Stages what `window` has besides its `cells`. Gives a bound on the size of that.
-    fn stage_grids(&mut self, context: &Context, window: &Window, cells: &Block<T>) -> Result<f64> {
+    fn stage_grids(
+        &mut self,
+        context: &Context,
+        window: &Window,
+        cells: &Block<T>,
+        reporter: &mut Reporter,
+    ) -> Result<f64> {
         let staging = context.staging();
         if context.blocks.kernel == Kernel::Transitions && self.transitions.is_none() {
-            self.transitions = Some(stage_transitions(staging, window.grids[0])?);
+            self.transitions = Some(stage_transitions(staging, window.grids[0], reporter)?);
         }
         match &self.transitions {
             Some(transitions) => Ok(transitions.largest),
@@ -167,9 +185,11 @@ impl<T: Swept> Sweeper<T> {
             return Ok(false);
         }
         // A penalty that is refused here may lie on a wall, which only staging can tell.
-        let Ok(penalty) = self.stage_grids(context, window, &block) else { return Ok(false) };
+        let Ok(penalty) = self.stage_grids(context, window, &block, reporter) else {
+            return Ok(false);
+        };
         let findings = context.endpoints.findings;
-        self.front.save(&mut self.before);
+        self.front.save(&mut self.before, reporter)?;
         let cell = self.run(context, kernel, block, reporter)?;
         let largest = context.largest.max(Largest { cell, penalty });
         let is_sound = cell.is_finite() && context.bound(largest, area.rows.end) < T::LARGEST / 4.0;
@@ -180,8 +200,8 @@ impl<T: Swept> Sweeper<T> {
             return Ok(true);
         }
         // A bad cell may have spoilt the margins too.
-        self.front = Front::new(problem);
-        self.front.restore(&self.before);
+        self.front = Front::new(problem, reporter)?;
+        self.front.restore(&self.before, reporter)?;
         context.endpoints.findings = findings;
         context.trace.as_mut().map(Trace::pop);
         self.expects_walls = kernel == Kernel::Corner && !self.expects_walls && !cell.is_finite();
@@ -206,7 +226,13 @@ impl<T: Swept> Sweeper<T> {
         let choices = match trace {
             Some(trace) => {
                 endpoints.note_beginnings(&area);
-                trace.push(problem, area.clone(), kernel.packing(problem, near_start), T::LANES)
+                trace.push(
+                    problem,
+                    area.clone(),
+                    kernel.packing(problem, near_start),
+                    T::LANES,
+                    reporter,
+                )?
             }
             None => &mut [],
         };
@@ -235,7 +261,7 @@ impl<T: Swept> Sweeper<T> {
             near_start,
             choices,
             record,
-            poll: &mut |steps| reporter.work(steps),
+            poll: reporter,
         })?;
         if let Some((trace, beginnings)) = trace.as_mut().zip(endpoints.beginnings.take()) {
             trace.note_beginnings(beginnings);

@@ -1,7 +1,7 @@
 //! Putting stretches of choices away, and bringing them back as the path is walked. See
 //! [`checkpoint`](super::checkpoint).
 
-use super::checkpoint::{Checkpoint, Kept, Spilled, Stretch, fingerprint};
+use super::checkpoint::{Checkpoint, Kept, Spilled, Store, Stretch, fingerprint};
 use super::context::Context;
 use super::{Sweep, input_changed};
 use crate::Result;
@@ -12,19 +12,19 @@ use crate::runtime::{Reporter, pages};
 use crate::simd::BitOrder;
 
 impl Sweep<'_> {
-    pub(super) fn put_stretch_away(&mut self) -> Result<()> {
+    pub(super) fn put_stretch_away(&mut self, reporter: &mut Reporter) -> Result<()> {
         let (history, Some(trace)) = (&mut self.history, &mut self.context.trace) else {
             return Ok(());
         };
+        let store = &mut Store { spill: &mut history.spill, reporter };
         let kept = if self.can_replay {
-            let next =
-                Checkpoint::store(&mut self.lanes, self.context.is_float, &mut history.spill)?;
+            let next = Checkpoint::store(&mut self.lanes, self.context.is_float, store)?;
             Kept::Checkpoint {
                 above: std::mem::replace(&mut history.above, next),
-                below: fingerprint(&self.lanes, self.context.problem),
+                below: fingerprint(&self.lanes, self.context.problem, reporter)?,
             }
         } else {
-            let pages = trace.pages().map(|page| Spilled::store(page, &mut history.spill));
+            let pages = trace.pages().map(|page| Spilled::store(page, store));
             Kept::Spilled(pages.collect::<Result<_>>()?)
         };
         history.stretches.push(Stretch { rows: history.top..self.row, kept });
@@ -40,21 +40,22 @@ impl Sweep<'_> {
         feeds: &mut Feeds,
         reporter: &mut Reporter,
     ) -> Result<()> {
-        let (problem, spill) = (self.context.problem, &mut self.history.spill);
+        let (problem, store) =
+            (self.context.problem, &mut Store { spill: &mut self.history.spill, reporter });
         let trace = self.context.trace.get_or_insert_default();
         trace.clear();
         let (above, below) = match kept {
             Kept::Spilled(pages) => {
-                return pages.into_iter().try_for_each(|page| page.load(trace.turn_page(), spill));
+                return pages.into_iter().try_for_each(|page| page.load(trace.turn_page(), store));
             }
             Kept::Checkpoint { above, below } => (above, below),
         };
         self.context.blocks.trace_room = usize::MAX;
-        (self.lanes, self.context.is_float) = (above.load(problem, spill)?, above.is_float);
+        (self.lanes, self.context.is_float) = (above.load(problem, store)?, above.is_float);
         self.row = rows.start;
         reporter.expect(problem.open_cells(rows.end));
         Self::run_all(std::slice::from_mut(self), rows.end, feeds, reporter)?;
-        if self.row != rows.end || fingerprint(&self.lanes, problem) != below {
+        if self.row != rows.end || fingerprint(&self.lanes, problem, reporter)? != below {
             return Err(input_changed());
         }
         Ok(())

@@ -13,6 +13,7 @@ pub(crate) mod random_rules;
 mod search;
 mod sources;
 mod threads;
+mod watchers;
 
 use fastrand::Rng;
 

@@ -9,9 +9,10 @@ pub(crate) use packing::{Packing, column_bytes, line_bytes, planes, two_bits, wr
 pub(crate) use walk::Walk;
 
 use super::endpoints::Beginnings;
+use crate::Result;
 use crate::area::{Area, Pos};
 use crate::problem::Problem;
-use crate::runtime::pages;
+use crate::runtime::{Poll, pages};
 
 /// The choices made in one block.
 pub(crate) struct Segment {
@@ -80,10 +81,11 @@ impl Trace {
         area: Area,
         packing: Packing,
         lanes: usize,
-    ) -> &mut [u8] {
+        poll: &mut dyn Poll,
+    ) -> Result<&mut [u8]> {
         let Page { segments, bytes } = &mut self.open;
         let first = bytes.len();
-        bytes.resize(first + packing.size(problem, (area.rows.len(), area.cols.len()), lanes), 0);
+        pages::grow(bytes, 0, packing.size(problem, area.shape(), lanes), poll)?;
         segments.push(Segment {
             trusted: area.cols.clone(),
             area,
@@ -92,7 +94,7 @@ impl Trace {
             first,
             beginnings: None,
         });
-        &mut bytes[first..]
+        Ok(&mut bytes[first..])
     }
 
     /// Notes where paths begin in the last block.

@@ -59,6 +59,8 @@ struct Setup<'a, T: Float> {
     pricing: Pricing,
     /// Whether [`added`] serves.
     only_adds: bool,
+    /// Whether a block may take so long that the watcher must be heard within it.
+    is_costly: bool,
     /// The bytes of choices for a row.
     row_bytes: usize,
 }
@@ -89,6 +91,7 @@ impl<'a, T: Float> Setup<'a, T> {
             costs: pass.costs(),
             pricing: Pricing::of(problem.rules),
             only_adds: added::serves(pass),
+            is_costly: problem.states.way_count() > 16,
             row_bytes: end * size_of::<T::Plane>(),
         }
     }
@@ -190,5 +193,5 @@ fn settle_state<T: Float>(
         };
         relax(pass.backend, ways.len(), arrival, line);
     }
-    if ways.len() > 3 { (pass.poll)(width * ways.len()) } else { Ok(()) }
+    if setup.is_costly { pass.poll.work(width * ways.len()) } else { Ok(()) }
 }

@@ -147,7 +147,7 @@ impl<T: Lane> Row<'_, '_, T> {
     /// Settles `target` in these columns.
     fn settle(&mut self, target: &Target, cols: Range<usize>) -> Result<()> {
         let Pass { problem, block, local_costs, front, endpoints, choices, poll, .. } = self.pass;
-        poll(cols.len() * target.ways.len())?;
+        poll.work(cols.len() * target.ways.len())?;
         let (setup, index, left) = (self.setup, self.index, block.area.cols.start);
         let first = front.margin + left;
         let source = |way: &Way| {

@@ -135,7 +135,7 @@ impl Step<'_> {
             magnitude: &mut MagnitudeBound::new(),
         };
         relax(*backend, self.ways.len(), arrival, line);
-        poll(width * self.ways.len())
+        poll.work(width * self.ways.len())
     }
 }
 

@@ -20,6 +20,7 @@ use super::choices::write_columns;
 use crate::Result;
 use crate::algebra::{Float, Lane};
 use crate::area::Pos;
+use crate::runtime::Poll;
 use crate::simd::{Backend, load, splat, vectorize};
 
 /// The matrix, cut into groups of one vector of columns entered.
@@ -100,12 +101,14 @@ impl<T: Lane> Transitions<T> {
     }
 
     /// Once every row is in, moves each vector to a cache line of its own, so that no load is split.
-    pub fn align(&mut self) {
+    pub fn align(&mut self, poll: &mut dyn Poll) -> Result<()> {
         for Group { penalties, padding, .. } in &mut self.groups {
             penalties.reserve_exact(T::LANES);
             *padding = penalties.as_ptr().align_offset(T::LANES * size_of::<T>()) % T::LANES;
             penalties.splice(..0, std::iter::repeat_n(T::WALL, *padding));
+            poll.work(penalties.len())?;
         }
+        Ok(())
     }
 }
 
@@ -148,11 +151,11 @@ pub(super) fn sweep<T: Lane>(pass: Pass<T>, vector: Option<Settle<T>>) -> Result
         match vector {
             Some(settle) => settle(backend, transitions, &mut shortlist, line),
             None => settle_singly(transitions, line, |score, cell, is_reached| {
-                poll(problem.cols)?;
+                poll.work(problem.cols)?;
                 problem.checked(score, cell, || is_reached && !endpoints.may_start_afresh(cell))
             })?,
         }
-        poll(work)?;
+        poll.work(work)?;
         front.begin_row(cols.clone());
         let margin = front.margin;
         front.ring.newest()[margin..][cols.clone()].copy_from_slice(&scores[within.clone()]);

@@ -23,6 +23,7 @@ use crate::algebra::{Float, MagnitudeBound};
 use crate::area::Area;
 use crate::problem::Problem;
 use crate::rules::Way;
+use crate::runtime::pages;
 
 /// The most rows in a block.
 pub(crate) const MOST_ROWS: usize = 128;
@@ -95,11 +96,11 @@ pub(super) fn sweep<T: Float>(pass: Pass<T>) -> Result<()> {
 
     // Before lane 0 come lanes for the rows above the block, which are copied from the front.
     let (first_lane, lead_in) = (depth.next_multiple_of(T::LANES), steps_back(problem));
-    let mut ring = Ring::<T>::new(lead_in + 1, states.len(), first_lane + lanes);
+    let mut ring = Ring::<T>::new(lead_in + 1, states.len(), first_lane + lanes, poll)?;
     let pitch = ring.pitch;
     let ahead = block.ahead.across_rows(width);
     let kept = depth.min(height);
-    let mut last_rows = vec![T::WALL; kept * states.len() * width];
+    let mut last_rows = pages::filled(T::WALL, kept * states.len() * width, poll)?;
 
     let (steps, mut unused) = (width + lag * (height - 1), MagnitudeBound::new());
     for step in -(lead_in as isize)..steps as isize {
@@ -117,7 +118,7 @@ pub(super) fn sweep<T: Float>(pass: Pass<T>) -> Result<()> {
             for Slanted { block, groups, tile } in rests.iter_mut().chain([&mut cells]) {
                 tile.read(backend, (block, groups), step..steps.min(step + TILE), T::WALL);
             }
-            poll(work)?;
+            poll.work(work)?;
         }
         let cells = cells.at(step);
         let mut choices = bytemuck::cast_slice_mut(&mut choices[step * step_bytes..][..step_bytes]);
@@ -187,6 +188,7 @@ pub(super) fn sweep<T: Float>(pass: Pass<T>) -> Result<()> {
     }
     for row in last_rows.chunks_exact(states.len() * width) {
         front.push_row(area.cols.clone(), row);
+        poll.work(row.len())?;
     }
     Ok(())
 }

@@ -11,6 +11,7 @@ use crate::Result;
 use crate::algebra::{Mass, SoftMin};
 use crate::graph::{Backward, Gradient, Graph, Ring};
 use crate::problem::{Problem, Task};
+use crate::runtime::pages;
 
 /// The mass of all the legal paths. Adds the derivatives of their soft minimum to `gradient`. The
 /// input must be held.
@@ -22,20 +23,24 @@ pub(crate) fn differentiate(
     let problem = task.problem()?;
     let (goal, depth, height) = (problem.rules.goal, problem.depth(), ring_height(task, &problem)?);
     let mut total = problem.rules.closed.then(|| super::fold_all(task, goal, &soft)).transpose()?;
-    let mut fold = RowFold::new(Graph::ring(&problem, goal, task, height)?, &soft);
+    let mut fold = RowFold::new(Graph::ring(&problem, goal, task, height)?, &soft, task.reporter)?;
     let chances = &mut vec![0.0; fold.values.len()][..];
     let stretches: Vec<Range<usize>> = (0..problem.rows)
         .step_by(height - depth)
         .map(|top| top..problem.rows.min(top + height - depth))
         .collect();
+    let ways = problem.ways_per_node();
     let above = |rows: &Range<usize>| rows.start.saturating_sub(depth)..rows.start;
     expect_passes(task, &problem, 2 + usize::from(stretches.len() > 1));
 
     for starts in problem.start_groups() {
         let (mut checkpoints, mut own) = (Vec::new(), Mass::NONE);
         for rows in &stretches {
-            let saved = above(rows).map(|row| fold.graph.indices(row, problem.span(row)));
-            checkpoints.extend(saved.map(|indices| fold.values[indices].to_vec()));
+            for row in above(rows) {
+                let (mut saved, indices) = (Vec::new(), fold.graph.indices(row, problem.span(row)));
+                pages::extend(&mut saved, &fold.values[indices], task.reporter)?;
+                checkpoints.push(saved);
+            }
             fold.sweep(task, &starts, rows.clone(), &mut own)?;
         }
         let total = *total.get_or_insert(own);
@@ -53,9 +58,11 @@ pub(crate) fn differentiate(
                 fold.sweep(task, &starts, rows.clone(), &mut own)?;
             }
             for row in rows.clone().rev() {
-                let visit = |node| backward.visit(&fold.graph, &fold.values, node);
-                fold.order.visit((row, problem.span(row)), true, visit)?;
-                task.reporter.tick_each(problem.span(row).len(), 8 * problem.layers())?;
+                fold.order.visit((row, problem.span(row)), true, |node| {
+                    backward.visit(&fold.graph, &fold.values, node)?;
+                    task.reporter.work(ways)
+                })?;
+                task.reporter.tick(problem.span(row).len())?;
             }
         }
     }

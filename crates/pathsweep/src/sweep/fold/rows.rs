@@ -6,6 +6,7 @@ use crate::algebra::{Algebra, Lane};
 use crate::area::UNKNOWN_HEIGHT;
 use crate::graph::{Graph, Node, Ring, count_too_large};
 use crate::problem::{CellSet, Problem, Task};
+use crate::runtime::{Reporter, pages};
 use crate::simd::Backend;
 use crate::{Goal, Result};
 
@@ -43,8 +44,8 @@ pub(super) fn fold_all_by<T: Lane, A: Algebra<T>>(
     let height = least_height(&problem);
     let needed = Graph::<T, Ring>::ring_bytes(&problem, task, height, size_of::<A::Value>());
     task.budget().afford("a few rows of this grid", needed)?;
-    let mut fold =
-        RowFold { kernel, ..RowFold::new(Graph::ring(&problem, goal, task, height)?, algebra) };
+    let graph = Graph::ring(&problem, goal, task, height)?;
+    let mut fold = RowFold { kernel, ..RowFold::new(graph, algebra, task.reporter)? };
     // Two more values are held: the total, and the one being worked out.
     fold.most_heap_bytes = (task.budget().for_engine() - needed as usize) / (fold.values.len() + 2);
     expect_passes(task, &problem, 1);
@@ -138,10 +139,10 @@ pub(super) struct RowFold<'a, T: Lane, A: Algebra<T>> {
 }
 
 impl<'a, T: Lane, A: Algebra<T>> RowFold<'a, T, A> {
-    pub fn new(graph: Graph<'a, T, Ring>, algebra: &'a A) -> Self {
+    pub fn new(graph: Graph<'a, T, Ring>, algebra: &'a A, reporter: &mut Reporter) -> Result<Self> {
         let (order, no_path) = (RowOrder::new(&graph), algebra.no_path());
-        let values = vec![algebra.no_path(); graph.node_count()];
-        Self { graph, order, values, algebra, kernel: None, no_path, most_heap_bytes: 0 }
+        let values = pages::filled(algebra.no_path(), graph.node_count(), reporter)?;
+        Ok(Self { graph, order, values, algebra, kernel: None, no_path, most_heap_bytes: 0 })
     }
 
     fn value(&self, node: Node) -> &A::Value {
@@ -163,7 +164,7 @@ impl<'a, T: Lane, A: Algebra<T>> RowFold<'a, T, A> {
         #[cfg(test)]
         crate::tests::coverage::note(format_args!("fold by rows"));
         let (algebra, problem) = (self.algebra, self.graph.problem);
-        let ways = problem.layers() * (1 + problem.moves.len()) + 2 * problem.longest_shift();
+        let ways = problem.ways_per_node();
         // The values change places with this one, so that a long count keeps its room.
         let mut value = algebra.no_path();
         for row in rows {
@@ -176,17 +177,19 @@ impl<'a, T: Lane, A: Algebra<T>> RowFold<'a, T, A> {
                 self.order.visit((row, cols.clone()), false, |node| {
                     value.clone_from(&self.no_path);
                     graph.gather(algebra, (starts, values), node, &mut value)?;
-                    if algebra.heap_bytes(&value) > self.most_heap_bytes {
+                    let heap_bytes = algebra.heap_bytes(&value);
+                    if heap_bytes > self.most_heap_bytes {
                         return Err(count_too_large());
                     }
                     std::mem::swap(&mut values[graph.index(node)], &mut value);
-                    Ok(())
+                    task.reporter.work(ways * (1 + heap_bytes / 64))
                 })?;
             }
             for col in problem.end.in_row(row, cols.clone()).flatten() {
                 for node in graph.nodes((row, col), problem.via.len()) {
                     algebra.add(total, &graph.finish(algebra, starts, node, self.value(node))?);
                 }
+                task.reporter.work(problem.states.len())?;
             }
             task.reporter.tick_each(cols.len(), ways)?;
         }

@@ -7,9 +7,10 @@ use std::ops::Range;
 
 use super::blocks::Blocks;
 use crate::Limit;
-use crate::kernel::{Endpoints, Kernel, settled_row};
+use crate::kernel::{Endpoints, Kernel, front_len, settled_row};
 use crate::problem::{Feed, Problem};
 use crate::runtime::Threads;
+use crate::simd::MOST_LANES;
 
 /// With fewer ways into a cell, a stretch is so short that starting its threads eats the gain.
 const LEAST_WAYS_TO_SPLIT: usize = 8;
@@ -17,6 +18,8 @@ const LEAST_WAYS_TO_SPLIT: usize = 8;
 const MOST_CELLS: usize = 1 << 19;
 /// The most work for a thread between meetings, so that a watcher is soon heard.
 const MOST_WORK: usize = 1 << 26;
+/// The largest front that threads share, since no watcher is heard while they make or copy it.
+const MOST_SCORES: u128 = 1 << 23;
 /// How many features take as long to compare as a cell takes to sweep.
 const FEATURES_TO_A_SWEEP: usize = 3;
 
@@ -42,6 +45,7 @@ impl Sharing {
         let cells = rows.len().saturating_mul(width);
         if threads.most == 1
             || problem.rules.has_terms()
+            || front_len(problem) > MOST_SCORES
             || cells.saturating_mul(ways.max(1) + features) < 4 * threads.grain
         {
             return Self::Alone;
@@ -52,10 +56,12 @@ impl Sharing {
             return Self::Split(split);
         }
         match feed {
-            // Cheap costs or short rows would spend longer passing the turn than they save.
+            // Cheap costs or short rows would spend longer passing the turn than they save. And
+            // no watcher is heard during a turn, which may take a strip of rows.
             Feed::Lazy(_)
                 if features >= FEATURES_TO_A_SWEEP.max(ways / LEAST_WAYS_TO_SPLIT)
-                    && width * features >= threads.grain >> 8 =>
+                    && width * features >= threads.grain >> 8
+                    && width * ways <= MOST_WORK / MOST_LANES =>
             {
                 let useful =
                     (1 + features / FEATURES_TO_A_SWEEP).min(blocks.strips_afforded(width));

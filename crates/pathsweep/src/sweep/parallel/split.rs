@@ -41,7 +41,7 @@ impl Sweep<'_> {
         reporter: &mut Reporter,
     ) -> Result<()> {
         let (top, end) = (self.row, self.row + cells.rows);
-        self.make_ready_for(cells)?;
+        self.make_ready_for(cells, reporter)?;
         if cells.rows >= split.least_height
             && with_sweeper!(&mut self.lanes, scores => in_parts(&mut scores.front, &mut self.context, split, (top, cells)))
         {
@@ -101,7 +101,8 @@ fn one_part<'a, T: Swept>(
         whole.trace.as_ref().map(|_| Trace::with_room(layout.size(problem, shape, T::LANES)));
     let mut context =
         Context { blocks, endpoints: whole.endpoints.outline(), trace, is_part: true, ..*whole };
-    let mut scores = Sweeper::new(problem);
+    let unwatched = &mut Reporter::new(None);
+    let mut scores = Sweeper::new(problem, unwatched).ok()?;
     scores.front.begin_as(above, widest);
 
     let mut row = top;
@@ -112,10 +113,7 @@ fn one_part<'a, T: Swept>(
         let block = cells.window(rows.start - top..rows.end - top, cols.clone());
         row = rows.end;
         let window = Window::plain((rows.start, cols.start), block);
-        scores
-            .advance(&mut context, &window, &mut Reporter::new(None))
-            .ok()
-            .filter(|&fits| fits)?;
+        scores.advance(&mut context, &window, unwatched).ok().filter(|&fits| fits)?;
         if let Some(trace) = &mut context.trace {
             trace.trust_only(split.cone(number, end - row));
         }

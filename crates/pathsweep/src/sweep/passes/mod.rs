@@ -28,13 +28,12 @@ pub(crate) fn solve(task: &mut Task) -> Result<Outcomes> {
         return Ok((passes.engine, outcomes));
     }
 
-    let leg = |goal| Leg {
-        with_path: task.settings.path,
-        sharers: goals.len(),
-        ..Leg::whole(&problem, goal, task.sum())
+    let mut begin = |goal| {
+        let (with_path, sharers) = (task.settings.path, goals.len());
+        let leg = Leg { with_path, sharers, ..Leg::whole(&problem, goal, task.sum()) };
+        Sweep::new(task, &problem, leg)
     };
     // On a small grid, moving a sweep to the heap would show in the time.
-    let begin = |goal| Sweep::new(task, &problem, leg(goal));
     let sweeps: &mut [Sweep] = match *goals {
         [first, second] => &mut [begin(first)?, begin(second)?],
         _ => &mut [begin(goals[0])?],

@@ -69,7 +69,7 @@ fn sweep_zeros<T: Swept>(
         expects_walls: false,
         choices: &mut [],
         record: None,
-        poll: &mut |steps| reporter.work(steps),
+        poll: reporter,
     })?;
     Ok(())
 }
