@@ -6,6 +6,7 @@ use super::with_cells;
 use crate::algebra::Value;
 use crate::area::{Area, Pos};
 use crate::runtime::Reporter;
+use crate::simd::{Backend, autovectorize};
 use crate::{Grid, Result};
 
 /// Enough cells to make up for beginning a loop.
@@ -16,9 +17,11 @@ impl Grid<'_> {
     pub(crate) fn find_outside(
         self,
         range: RangeInclusive<f64>,
+        backend: Backend,
         reporter: &mut Reporter,
     ) -> Result<Option<Pos>> {
         /// It has no early exit, so that the compiler vectorises it.
+        #[inline(always)]
         fn are_within<C: Value>(cells: &[C], (low, high): (f64, f64)) -> bool {
             cells
                 .iter()
@@ -38,7 +41,7 @@ impl Grid<'_> {
             let (first, count) = (lines.layout.index(top, 0), area.rows.len() * lines.cols);
             reporter.work(count)?;
             if lines.layout.col_stride == 1
-                && with_cells!(lines.cells, cells => are_within(&cells[first..][..count], ends))
+                && with_cells!(lines.cells, cells => autovectorize!(backend, are_within(&cells[first..][..count], ends)))
             {
                 continue;
             }

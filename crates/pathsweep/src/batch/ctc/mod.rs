@@ -19,6 +19,7 @@ use kernel::Kernel;
 
 use crate::problem::Settings;
 use crate::runtime::Reporter;
+use crate::simd::Backend;
 use crate::{Engine, Error, ErrorKind, Grid, Result, Solver, Sum};
 
 /// The kernel does not look for overflow. With no cell above this, no sum overflows upwards, and
@@ -66,20 +67,20 @@ impl Solver<'_> {
         tokens: &[usize],
         blank: usize,
     ) -> Result<Alignment> {
+        let Settings { sum, memory, backend, .. } = self.settings;
         let mut reporter = Reporter::new(self.watcher);
         check_classes(log_probs.cols, tokens, blank)?;
         let is_moderate =
-            log_probs.find_outside(f64::NEG_INFINITY..=HUGE, &mut reporter)?.is_none();
+            log_probs.find_outside(f64::NEG_INFINITY..=HUGE, backend, &mut reporter)?.is_none();
         if !is_moderate {
-            check_cells(log_probs, &mut reporter)?;
+            check_cells(log_probs, backend, &mut reporter)?;
         }
         check_length(log_probs.rows, tokens)?;
         if log_probs.rows == 0 {
             return Ok(Alignment::default());
         }
 
-        let (shape, Settings { sum, memory, backend, .. }) =
-            ((log_probs.rows, 2 * tokens.len() + 1), self.settings);
+        let shape = (log_probs.rows, 2 * tokens.len() + 1);
         let is_plain = is_moderate && self.engine == Engine::Auto && sum != Some(Sum::F32);
         if is_plain
             && checkpoints::memory(shape) <= memory
@@ -145,8 +146,10 @@ fn check_classes(classes: usize, tokens: &[usize], blank: usize) -> Result<()> {
     Ok(())
 }
 
-fn check_cells(log_probs: Grid<'_>, reporter: &mut Reporter) -> Result<()> {
-    if let Some((frame, class)) = log_probs.find_outside(f64::NEG_INFINITY..=f64::MAX, reporter)? {
+fn check_cells(log_probs: Grid<'_>, backend: Backend, reporter: &mut Reporter) -> Result<()> {
+    if let Some((frame, class)) =
+        log_probs.find_outside(f64::NEG_INFINITY..=f64::MAX, backend, reporter)?
+    {
         let value = log_probs.get(frame, class).map_or(f64::NAN, |cell| cell.to_f64());
         return Err(Error::input(format!(
             "the log-probability of class {class} in frame {frame} is {value}; it must be finite, or -inf for probability 0"

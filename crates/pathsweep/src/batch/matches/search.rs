@@ -134,7 +134,9 @@ fn cells_never_improve(field: &Field, reporter: &mut Reporter) -> Result<bool> {
     let is_max = field.solver.rules.goal() == Goal::Max;
     let range = if is_max { f64::NEG_INFINITY..=0.0 } else { 0.0..=f64::INFINITY };
     Ok(match field.cells {
-        View::Grid(grid) => grid.find_outside(range, reporter)?.is_none(),
+        View::Grid(grid) => {
+            grid.find_outside(range, field.solver.settings.backend, reporter)?.is_none()
+        }
         View::Lazy(grid) => !is_max && grid.is_never_negative(),
     })
 }

@@ -25,6 +25,9 @@ use crate::algebra::{Lane, MoveCost};
 use crate::area::Area;
 use crate::rules::Way;
 
+/// The most steps between one poll and the next. Under long run limits a state has thousands of ways in.
+const MOST_STEPS: usize = 1 << 16;
+
 /// A state to settle.
 struct Target<'a> {
     state: usize,
@@ -146,8 +149,19 @@ impl<T: Lane> Row<'_, '_, T> {
 
     /// Settles `target` in these columns.
     fn settle(&mut self, target: &Target, cols: Range<usize>) -> Result<()> {
+        let steps = cols.len() * target.ways.len();
+        if steps > MOST_STEPS && cols.len() > 1 {
+            #[cfg(test)]
+            crate::tests::coverage::note(format_args!("scan in halves"));
+            let middle = cols.start + cols.len() / 2;
+            let mut halves = [cols.start..middle, middle..cols.end];
+            if target.heading < 0 {
+                halves.reverse();
+            }
+            return halves.into_iter().try_for_each(|half| self.settle(target, half));
+        }
         let Pass { problem, block, local_costs, front, endpoints, choices, poll, .. } = self.pass;
-        poll.work(cols.len() * target.ways.len())?;
+        poll.work(steps)?;
         let (setup, index, left) = (self.setup, self.index, block.area.cols.start);
         let first = front.margin + left;
         let source = |way: &Way| {

@@ -1,7 +1,7 @@
 use fastrand::Rng;
 
 use crate::simd::Backend;
-use crate::tests::cases::{Case, SIZES, one_in, pick};
+use crate::tests::cases::{Case, SIZES, Values, one_in, pick};
 use crate::tests::coverage::assert_ran;
 use crate::tests::for_seeds;
 use crate::{Engine, Goal, Limit, Move, Number, Place, Rules};
@@ -53,4 +53,18 @@ fn moves_both_ways_along_the_row_agree_with_the_table() {
         }
     });
     assert_ran(&[("TwoWay f32", 150), ("TwoWay f64", 150), ("walked a run", 100), ("path", 300)]);
+}
+
+#[test]
+fn a_row_that_is_settled_in_pieces_agrees_with_the_table() {
+    let (mut rng, shape) = (Rng::with_seed(0), (2, 40_000));
+    // These sums are too large for floats, so they are made a cell at a time.
+    let cells = Values::Int((0..shape.0 * shape.1).map(|_| rng.i64(0..1 << 45)).collect());
+    for (start, end) in [(Place::TopLeft, Place::BottomRight), (Place::TopRight, Place::BottomLeft)]
+    {
+        let rules = Rules::builder().moves([Move::LEFT, Move::RIGHT, Move::DOWN]).no_reverse(true);
+        let case = Case::of(rules.start(start).end(end).build().unwrap(), shape, cells.clone());
+        case.assert_agrees(&case.by(Engine::Auto), &case.by(Engine::Table), true);
+    }
+    assert_ran(&[("scan in halves", 4)]);
 }
