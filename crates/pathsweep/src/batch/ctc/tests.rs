@@ -76,7 +76,10 @@ fn the_kernel_agrees_with_the_rules_on_every_back_end_and_layout() {
             _ if is_whole => -f32::from(rng.u8(..3)),
             _ => -rng.f32(),
         };
-        let singles: Vec<_> = (0..frames * classes).map(cell).collect();
+        let mut singles: Vec<_> = (0..frames * classes).map(cell).collect();
+        if rare == -1e17 {
+            singles[rng.usize(..frames) * classes..][..classes].fill(rare);
+        }
         let doubles: Vec<_> = singles.iter().map(|&cell| f64::from(cell) / 3.0).collect();
         let grid = match rng.u8(..4) {
             0 => Grid::new(&singles, (frames, classes)).unwrap(),
