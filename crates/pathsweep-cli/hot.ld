@@ -24,6 +24,10 @@ SECTIONS {
     *(.text.*files..Beside* .text.*Georeference* .text.*rules..characters* .text.*rules..map* .text.*to_lowercase*)
     *(.text.*words..Place* .text.*EscapeDebug* .text.*decimal_seq* .text.*toml*5error* .text.*toml*..error*)
     *(.text.*RuleArgs* .text.*pathsweep_judge*json* .text.*join_generic_copy*)
+    *(.text.*16transitions_from* .text.*5pages7refusal* .text.*3Job5graph* .text.*12valid_answer*)
+    *(.text.*5front*4save17* .text.*5front*5paste* .text.*12find_witness* .text.*5front*8push_row*)
+    *(.text.*8Iterator8try_fold* .text.*5rfold* .text.*bufreader..BufReader*)
+    *(.text.*keys..given..Given*Display* .text.*stylize_arg_suffix* .text.*get_arg_conflicts_with*)
   }
 
   /* Also read only in a panic. The index must lie on one side of all the code. */
@@ -69,7 +73,8 @@ SECTIONS {
     /* Reading and planning. */
     *(.text.*pathsweep_io*tokens* .text.*pathsweep_io*window* .text.*4scan7Scanner* .text.*has_met_blocked*)
     *(.text.*detect_x86_level* .text.*9pathsweep5rules* .text.*pathsweep..rules*)
-    *(.text.*7runtime6budget* .text.*8Reporter4call* .text.*5Spill3put* .text.*4view4Grid3new*)
+    *(.text.*7runtime6budget* .text.*7runtime5pages* .text.*8Reporter4call* .text.*Reporter*Poll*)
+    *(.text.*5Spill3put* .text.*4view4Grid3new*)
     *(.text.*9pathsweep7problem* .text.*drop_in_place*pathsweep..problem*)
     *(.text.*5solve4plan* .text.*5solve3job* .text.*6Solver3new*)
 
