@@ -58,9 +58,9 @@ impl Solver<'_> {
         }
         let is_symmetric =
             others.is_none() && comparisons.recurrence.is_some_and(|it| it == it.transposed());
-        self.fill(&comparisons, is_symmetric, |x, y, score| {
-            let bits = signed(self.rules.goal(), score).to_bits();
-            scores[x * strides.0 + y * strides.1].store(bits, Relaxed);
+        let (goal, entries) = (self.rules.goal(), scores.as_slice());
+        self.fill(&comparisons, is_symmetric, move |x, y, score| {
+            entries[x * strides.0 + y * strides.1].store(signed(goal, score).to_bits(), Relaxed);
         })?;
         Ok(scores.into_iter().map(|bits| f64::from_bits(bits.into_inner())).collect())
     }
@@ -70,7 +70,7 @@ impl Solver<'_> {
         &self,
         comparisons: &Comparisons,
         is_symmetric: bool,
-        put: impl Fn(usize, usize, f64) + Sync,
+        put: impl Fn(usize, usize, f64) + Copy + Sync,
     ) -> Result<()> {
         let (xs, ys) = (comparisons.xs.by_length(), comparisons.ys.by_length());
         let groups = comparisons.groups(&ys);
@@ -80,15 +80,16 @@ impl Solver<'_> {
 
         scheduler.run(stacks.len() * groups.len(), false, |item| {
             let (stack, group) = (item.index / groups.len(), &groups[item.index % groups.len()]);
+            // What a shared `put` holds would be read again after each of its atomic stores.
+            let put = put;
             let (mut scorer, mut pairs) = (Scorer::new(comparisons, item.solver), 0);
             for (place, &x) in (stack * stacks[0].len()..).zip(stacks[stack]) {
                 if is_symmetric && place >= group.places.end {
                     break;
                 }
                 let is_mirrored = is_symmetric && place < group.places.start;
-                for (&y, score) in
-                    group.members.iter().zip(scorer.score(x, group, f64::INFINITY)?)
-                {
+                let scores = scorer.score(x, group, f64::INFINITY)?;
+                for (&y, &score) in group.members.iter().zip(&scores) {
                     put(x, y, score);
                     if is_mirrored {
                         put(y, x, score);
