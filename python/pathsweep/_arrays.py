@@ -124,7 +124,7 @@ def whole_numbers(source: Any, name: str) -> Array:
         raise InputError(f"{name} has shape {numbers.shape}; give a list of whole numbers")
     if numbers.size and numbers.dtype.kind not in "iu":
         raise InputError(f"{name} holds {numbers.dtype}; give whole numbers")
-    if numbers.dtype == np.uint64 and numbers.max(initial=0) > np.iinfo(np.int64).max:
+    if numbers.dtype.kind == "u" and numbers.max(initial=0) > np.iinfo(np.int64).max:
         raise InputError(f"{name} holds {numbers.max()}, which is too large to be an index")
     return numbers.astype(np.int64)
 

@@ -52,6 +52,8 @@ pub(super) struct Kernel<'a> {
     /// How far along a frame the blank's cell lies, and each token's.
     blank: u32,
     offsets: Vec<[u32; LANES]>,
+    /// Whether they are all below 256, as with an alphabet of letters.
+    offsets_are_bytes: bool,
     /// 0 for a token that may follow the one before it with no blank between.
     skips: Vec<Line>,
 }
@@ -81,7 +83,8 @@ impl<'a> Kernel<'a> {
                 skips[index / LANES].0[index % LANES] = 0.0;
             }
         }
-        Some(Self { log_probs, backend, blank, offsets, skips })
+        let offsets_are_bytes = offsets.as_flattened().iter().fold(blank, |a, &b| a.max(b)) < 256;
+        Some(Self { log_probs, backend, blank, offsets, offsets_are_bytes, skips })
     }
 
     /// Takes some `groups` of `scores` through `frame`. What lies to their left counts as unreached.
@@ -109,11 +112,30 @@ impl<'a> Kernel<'a> {
         scores: &mut [Group],
         groups: Range<usize>,
     ) {
+        match cells.first_chunk::<256>() {
+            // No byte can index past these, so the compiler leaves out the bounds checks.
+            Some(cells) if self.offsets_are_bytes => {
+                #[cfg(test)]
+                crate::tests::coverage::note(format_args!("CTC kernel, by bytes"));
+                self.advance_by(simd, |offset| cells[usize::from(offset as u8)], scores, groups);
+            }
+            _ => self.advance_by(simd, |offset| cells[offset as usize], scores, groups),
+        }
+    }
+
+    #[inline(always)]
+    fn advance_by<S: Simd, C: Value>(
+        &self,
+        simd: S,
+        cell_at: impl Fn(u32) -> C,
+        scores: &mut [Group],
+        groups: Range<usize>,
+    ) {
         let (offsets, skips) = (&self.offsets[groups.clone()], &self.skips[groups.clone()]);
-        let blank_cell = cells[self.blank as usize].to_f64();
+        let blank_cell = cell_at(self.blank).to_f64();
         let mut on_the_left = f64x8::splat(simd, IMPOSSIBLE);
         for ((group, offsets), skips) in scores[groups].iter_mut().zip(offsets).zip(skips) {
-            let token_cells = gather(simd, cells, offsets);
+            let token_cells = gather(simd, |lane| cell_at(offsets[lane]));
             let (blanks, tokens) = (group.blanks.load(simd), group.tokens.load(simd));
             let previous = on_the_left.slide::<{ LANES - 1 }>(tokens);
             let into_tokens = tokens.max(blanks).max(previous + skips.load(simd));
@@ -139,8 +161,7 @@ impl<'a> Kernel<'a> {
 }
 
 #[inline(always)]
-fn gather<S: Simd, C: Value>(simd: S, cells: &[C], offsets: &[u32; LANES]) -> f64x8<S> {
-    let cell = |lane: usize| cells[offsets[lane] as usize];
+fn gather<S: Simd, C: Value>(simd: S, cell: impl Fn(usize) -> C) -> f64x8<S> {
     if size_of::<C>() == size_of::<f64>() {
         return f64x8::from_fn(simd, |lane| cell(lane).to_f64());
     }

@@ -99,6 +99,23 @@ fn the_kernel_agrees_with_the_rules_on_every_back_end_and_layout() {
 }
 
 #[test]
+fn classes_on_either_side_of_a_byte_are_read_rightly() {
+    let (rules, mut rng) = (Rules::default(), Rng::with_seed(2));
+    let log_probs: Vec<f32> = (0..20 * 300).map(|_| -rng.f32()).collect();
+    let grid = Grid::new(&log_probs, (20, 300)).unwrap();
+    for (token, blank, by_bytes) in [(255, 0, true), (256, 0, false), (255, 256, false)] {
+        let tokens = [1, 2, 3, 4, 5, 6, 7, token];
+        let align = |solver: Solver| solver.forced_align(grid, &tokens, blank).unwrap();
+        let expected = align(Solver::new(&rules).engine(Engine::Table));
+        for backend in Backend::all() {
+            let before = coverage::count("CTC kernel, by bytes");
+            assert_eq!(align(Solver::new(&rules).on(backend)), expected, "{backend:?}");
+            assert_eq!(coverage::count("CTC kernel, by bytes") > before, by_bytes);
+        }
+    }
+}
+
+#[test]
 fn a_long_alignment_is_the_same_on_every_budget() {
     let (rules, mut rng) = (Rules::default(), Rng::with_seed(0));
     // The second is long enough for checkpoints within checkpoints.
