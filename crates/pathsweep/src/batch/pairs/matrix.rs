@@ -70,7 +70,7 @@ impl Solver<'_> {
         &self,
         comparisons: &Comparisons,
         is_symmetric: bool,
-        put: impl Fn(usize, usize, f64) + Copy + Sync,
+        put: impl Fn(usize, usize, f64) + Clone + Sync,
     ) -> Result<()> {
         let (xs, ys) = (comparisons.xs.by_length(), comparisons.ys.by_length());
         let groups = comparisons.groups(&ys);
@@ -81,7 +81,7 @@ impl Solver<'_> {
         scheduler.run(stacks.len() * groups.len(), false, |item| {
             let (stack, group) = (item.index / groups.len(), &groups[item.index % groups.len()]);
             // What a shared `put` holds would be read again after each of its atomic stores.
-            let put = put;
+            let put = put.clone();
             let (mut scorer, mut pairs) = (Scorer::new(comparisons, item.solver), 0);
             for (place, &x) in (stack * stacks[0].len()..).zip(stacks[stack]) {
                 if is_symmetric && place >= group.places.end {
