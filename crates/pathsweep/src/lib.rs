@@ -65,7 +65,7 @@ pub mod __private {
     pub use crate::__vectorize as vectorize;
     pub use crate::batch::BatchItem;
     pub use crate::error::{Message, Phrase, Remedy, Setting, Voice, phrase};
-    pub use crate::names::{nearest, quote, suggestion};
+    pub use crate::names::{did_you_mean, nearest, quote};
     pub use crate::rules::flag_walls;
     pub use crate::runtime::pages::reserve;
     pub use crate::runtime::{afford, grown_budget};

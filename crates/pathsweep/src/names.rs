@@ -22,7 +22,16 @@ pub(crate) fn find<T: Copy>(what: &str, names: &[(&str, T)], text: &str) -> Resu
 /// Says that `text` is none of the `names` of `what`, and which of them it most resembles.
 pub(crate) fn unknown(what: &str, text: &str, names: &[&str]) -> Phrase {
     let cause = phrase!("unknown {what} {text}", what = Phrase::from(what), text = quote(text));
-    match nearest(text, names.iter().copied()) {
+    did_you_mean(cause, text, names.iter().copied())
+}
+
+/// `cause`, and then the one of `names` that `text` may be a slip for.
+pub fn did_you_mean<'a>(
+    cause: Phrase,
+    text: &str,
+    names: impl IntoIterator<Item = &'a str>,
+) -> Phrase {
+    match nearest(text, names) {
         Some(name) => phrase!("{cause} (did you mean {name}?)", cause = cause, name = quote(name)),
         None => cause,
     }
@@ -72,11 +81,6 @@ macro_rules! named {
     };
 }
 pub(crate) use named;
-
-/// ` (did you mean "name"?)` if one of `names` is a slip of the hand from `text`, or else nothing.
-pub fn suggestion<'a>(text: &str, names: impl IntoIterator<Item = &'a str>) -> String {
-    nearest(text, names).map_or(String::new(), |name| format!(" (did you mean {name:?}?)"))
-}
 
 /// The start of `text`, quoted and safe to show in a message.
 pub fn quote(text: &str) -> String {

@@ -86,7 +86,7 @@ impl RowSource for Small<'_> {
         self.source.is_column_major()
     }
 
-    fn locate(&self, cell: Pos) -> Option<String> {
-        self.source.locate(cell)
+    fn place(&self, cell: Pos) -> Option<Phrase> {
+        self.source.place(cell)
     }
 }

@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 
 use super::{Binary, Unary};
 use crate::algebra::Float;
-use crate::simd::{Backend, load, splat, vectorize};
+use crate::simd::{Backend, load, register_bytes, splat, vectorize};
 
 /// What is done to the running value. `O` is an operand.
 #[derive(Clone, Copy)]
@@ -76,7 +76,7 @@ pub(super) fn run<T: Float>(
 /// As many vectors go through a link together as leave room in the registers for its operand.
 #[inline(always)]
 fn run_on<S: Simd, T: Float>(simd: S, links: &[Link<Operand<T>>], out: &mut [T], count: usize) {
-    if const { size_of::<S::f32s>() == 64 } {
+    if const { register_bytes::<S>() == 64 } {
         run_by_groups::<S, T, 8>(simd, links, out, count);
     } else {
         run_by_groups::<S, T, 4>(simd, links, out, count);

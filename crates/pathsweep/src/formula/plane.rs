@@ -24,7 +24,7 @@ impl<T: Float> Plane<T> {
     pub fn lanes_mut(&mut self) -> &mut [T] {
         if self.values.is_empty() {
             self.values = vec![T::ZERO; (BYTES + CACHE_LINE) / size_of::<T>()];
-            self.first = self.values.as_ptr().addr().wrapping_neg() % CACHE_LINE / size_of::<T>();
+            self.first = self.values.as_ptr().align_offset(CACHE_LINE) % T::LANES;
         }
         &mut self.values[self.first..]
     }

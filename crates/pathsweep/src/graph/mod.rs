@@ -22,6 +22,7 @@ pub(crate) use table::Table;
 use crate::Cell;
 use crate::algebra::Lane;
 use crate::area::{Area, Pos};
+use crate::error::phrase;
 use crate::machine::{Machine, Motion, Way};
 use crate::problem::{
     CellSet, Feed, Largest, Orientation, Outcome, Problem, Staging, Target, Task,
@@ -63,8 +64,10 @@ pub(crate) fn bytes_needed(
     let ((rows, cols), layers) = (orientation.swap(shape), machine.layers(shape) as u128);
     let cells = (rows as u128).next_multiple_of(STRIPE as u128) * cols as u128;
     if cells.max(layers) > u32::MAX.into() {
-        let message =
-            format!("a table or a search of the whole grid is limited to {} cells", u32::MAX);
+        let message = phrase!(
+            "a table or a search of the whole grid is limited to {max} cells",
+            max = u32::MAX
+        );
         return Err(Error::input(message).advise("crop or shrink the grid"));
     }
     let values = match machine.motion {

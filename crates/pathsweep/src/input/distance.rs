@@ -1,6 +1,6 @@
 //! The distances from some samples of one series to many of another.
 //!
-//! The work has the shape of a matrix product, and is blocked as one is: a tile of four rows and
+//! The work has the shape of a matrix product, and is blocked as one is: a tile of a few rows and
 //! eight columns is summed in registers, from pieces of both series that fit the nearest cache.
 //! But every distance adds its features one by one, in order, and no product is fused with its sum.
 //! So a distance has the same bits in any window, on any CPU.
@@ -12,7 +12,7 @@ use fearless_simd::prelude::*;
 
 use super::series::{LANES, Line, Series};
 use crate::names::named;
-use crate::simd::{Backend, Prefetch, vectorize};
+use crate::simd::{Backend, Prefetch, register_bytes, vectorize};
 
 /// How far apart two samples are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -64,10 +64,8 @@ impl Metric {
     }
 }
 
-/// The rows that are summed at once, in registers.
-const TILE_ROWS: usize = 4;
 /// The rows that pass over some lines of the panels, while those lines stay in the nearest cache.
-const BLOCK_ROWS: usize = 16;
+const BLOCK_ROWS: usize = 64;
 const BLOCK_LINES: usize = 128;
 
 /// Some samples of `x`, to be compared with each sample of some panels.
@@ -94,11 +92,13 @@ impl Comparison<'_> {
         });
     }
 
-    /// [`write`](Self::write), inlined once for each `metric`.
+    /// [`write`](Self::write), inlined once for each `metric`. As many rows are summed at once as
+    /// the registers hold.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_blocks<S: Simd>(&self, simd: S, metric: Metric, out: &mut [[f64; LANES]]) {
         let all = self.x.features();
         let count = self.panels.len() / all;
+        let tile_rows = if const { register_bytes::<S>() == 64 } { 8 } else { 4 };
         for rows in pieces(self.rows.clone(), BLOCK_ROWS) {
             for panels in pieces(0..count, (BLOCK_LINES / all).max(1)) {
                 for features in pieces(0..all, BLOCK_LINES) {
@@ -111,11 +111,15 @@ impl Comparison<'_> {
                         let (features, panels) = (features.clone(), panels.clone());
                         let block = Block { top, features, panels, pitch: count };
                         let out = &mut out[(top - self.rows.start) * count..];
-                        if top.is_multiple_of(TILE_ROWS) && top + TILE_ROWS <= rows.end {
-                            self.add_block::<S, TILE_ROWS>(simd, metric, block, out);
-                            top += TILE_ROWS;
+                        if top.is_multiple_of(tile_rows) && top + tile_rows <= rows.end {
+                            if const { register_bytes::<S>() == 64 } {
+                                self.add_block::<S, 8>(simd, metric, block, out);
+                            } else {
+                                self.add_block::<S, 4>(simd, metric, block, out);
+                            }
+                            top += tile_rows;
                             if let Some(ahead) = &mut ahead {
-                                ahead.fetch(BLOCK_LINES * LANES * TILE_ROWS / BLOCK_ROWS);
+                                ahead.fetch(BLOCK_LINES * LANES * tile_rows / BLOCK_ROWS);
                             }
                         } else {
                             self.add_block::<S, 1>(simd, metric, block, out);

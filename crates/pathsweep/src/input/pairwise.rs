@@ -103,6 +103,13 @@ impl Pairwise {
         out[0][col % LANES]
     }
 
+    /// For series of one plain feature, whose distances are the sizes of their differences: both
+    /// series, and whether those sizes are squared.
+    pub(crate) fn as_flat(&self) -> Option<([&Series; 2], bool)> {
+        (self.x.features() == 1 && self.metric != Metric::Cosine)
+            .then_some(([&self.x, &self.y], self.metric == Metric::SqEuclidean))
+    }
+
     /// The shape and the values of the first series or the second, a sample after a sample. Under
     /// [`Metric::Cosine`] only their directions are kept, so there are none.
     pub(crate) fn samples(&self, which: usize) -> Option<(Pos, impl Iterator<Item = f64> + Clone)> {

@@ -1,5 +1,6 @@
 //! Grids that arrive a block of rows at a time.
 
+use crate::error::{Phrase, phrase};
 use crate::{Error, ErrorKind, Grid, Result};
 
 /// A grid that is read a block of rows at a time, such as a file or a pipe.
@@ -42,5 +43,11 @@ pub trait RowSource {
     fn locate(&self, cell: (usize, usize)) -> Option<String> {
         let _ = cell;
         None
+    }
+
+    /// The same, in words that can be translated. This project's own sources give this one.
+    #[doc(hidden)]
+    fn place(&self, cell: (usize, usize)) -> Option<Phrase> {
+        self.locate(cell).map(|place| phrase!("{place}", place))
     }
 }

@@ -1,6 +1,7 @@
 //! Any of the kinds of input, as one type.
 
 use super::{Grid, LazyGrid, Pairwise, RowSource};
+use crate::{Error, ErrorKind};
 
 /// Anything that can be solved: a [`Grid`], a lazy grid such as a [`Pairwise`], or `&mut` a
 /// [`RowSource`]; with any other grids that the rules name.
@@ -16,6 +17,16 @@ pub(crate) enum Supply<'a> {
 }
 
 impl Supply<'_> {
+    /// Puts the place in a source, such as a line, in front of an `error` about one of its cells.
+    pub fn locate(&self, error: Error) -> Error {
+        match (self, error.cell()) {
+            (Self::Source(source), Some(cell)) if error.kind() == ErrorKind::Input => {
+                source.place(cell).into_iter().fold(error, Error::located)
+            }
+            _ => error,
+        }
+    }
+
     pub fn is_between_series(&self) -> bool {
         matches!(self, Self::Lazy(grid) if grid.is_between_series())
     }

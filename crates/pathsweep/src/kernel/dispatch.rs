@@ -1,6 +1,5 @@
 //! Running a kernel in whichever lane type a sweep has come to need.
 
-use super::reach::divide::{self, Divide};
 use super::{Kernel, Pass, corner, reach, rows, scalar, transitions, wavefront};
 use crate::Result;
 use crate::algebra::{Float, Lane, MagnitudeBound};
@@ -9,7 +8,7 @@ use crate::input::Cells;
 /// The parts of the kernels that work on vectors.
 pub(crate) struct Vectors<T: Lane> {
     run: fn(Kernel, Pass<T>) -> Result<MagnitudeBound<T>>,
-    divide: Divide<T>,
+    reach: reach::vectors::Settle<T>,
     settle: transitions::Settle<T>,
 }
 
@@ -29,7 +28,7 @@ const fn vectors<T: Float>() -> Option<Vectors<T>> {
         Kernel::TwoWay => scalar::two_way::sweep(pass).map(|()| MagnitudeBound::new()),
         _ => rows::sweep(pass),
     };
-    Some(Vectors { run, divide: divide::settle, settle: transitions::settle })
+    Some(Vectors { run, reach: reach::vectors::settle, settle: transitions::settle })
 }
 
 macro_rules! swept {
@@ -57,7 +56,7 @@ impl Kernel {
         crate::tests::coverage::note(format_args!("{self:?} {}", std::any::type_name::<T>()));
         let vectors = T::VECTORS;
         match (self, vectors) {
-            (Self::Reach, vectors) => reach::sweep(pass, vectors.map(|it| it.divide))?,
+            (Self::Reach, vectors) => reach::sweep(pass, vectors.map(|it| it.reach))?,
             (Self::Transitions, vectors) => transitions::sweep(pass, vectors.map(|it| it.settle))?,
             (Self::Scan, _) if pass.transitions.is_some() => transitions::sweep(pass, None)?,
             (Self::Scan, _) | (_, None) => scalar::sweep(pass)?,

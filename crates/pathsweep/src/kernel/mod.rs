@@ -17,7 +17,7 @@ mod transitions;
 pub(crate) mod wavefront;
 
 pub(crate) use block::{Block, LocalCost, Pass};
-pub(crate) use choices::{Packing, Segment, Trace, Walk};
+pub(crate) use choices::{Packing, Segment, Trace, Walk, two_bits};
 pub(crate) use dispatch::Swept;
 pub(crate) use endpoints::{End, Endpoints, Seeds};
 pub(crate) use front::{Front, Snapshot, front_len};

@@ -2,6 +2,7 @@
 
 use super::{Feed, Orientation, Problem};
 use crate::area::{Area, Pos};
+use crate::error::phrase;
 use crate::machine::{Machine, Motion};
 use crate::{Columns, Error, Grid, Result};
 
@@ -60,9 +61,7 @@ impl Feeds<'_> {
             if machine.motion != Motion::Matrix {
                 check_penalties_fit(name, (height, width), (rows, cols))?;
             } else if (height, width) != (states, states) {
-                return Err(misfit(("transitions", name), (height, width), (rows, cols)).advise(format!(
-                    "make it {states} x {states}: a row for each state left, and a column for each entered"
-                )));
+                return Err(misfit(("transitions", name), (height, width), (rows, cols)).advise(phrase!("make it {states} x {states}: a row for each state left, and a column for each entered", states)));
             }
         }
         Ok(())
@@ -122,8 +121,14 @@ pub(crate) fn check_penalties_fit(
 }
 
 fn misfit((key, name): (&str, &str), (height, width): Pos, (rows, cols): Pos) -> Error {
-    Error::input(format!(
-        "the grid {name:?} in `{key}` is {height} x {width}, but the cells are {rows} x {cols}"
+    Error::input(phrase!(
+        "the grid {name} in `{key}` is {height} x {width}, but the cells are {rows} x {cols}",
+        name = format_args!("{name:?}"),
+        key,
+        height,
+        width,
+        rows,
+        cols
     ))
 }
 

@@ -6,7 +6,7 @@ use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::keys::{Given, KEYS, NoFiles, Shape};
-use crate::names::{quote, suggestion};
+use crate::names::unknown;
 use crate::{Error, Number, Rules};
 
 impl Serialize for Rules {
@@ -24,11 +24,8 @@ impl<'de> Deserialize<'de> for Rules {
         let mut rules = Self::builder();
         for (name, given) in &entries {
             let Some(key) = KEYS.iter().find(|key| key.name == name) else {
-                let nearest = suggestion(name, KEYS.iter().map(|key| key.name));
-                return Err(de::Error::custom(format_args!(
-                    "unknown key {}{nearest}",
-                    quote(name)
-                )));
+                let names: Vec<_> = KEYS.iter().map(|key| key.name).collect();
+                return Err(de::Error::custom(Error::rules(unknown("key", name, &names))));
             };
             (key.set)(&mut rules, given, &NoFiles).map_err(|misfit| {
                 de::Error::custom(format_args!("`{name}`: {}", Error::from(misfit)))

@@ -3,7 +3,7 @@
 use std::{fmt, str::FromStr};
 
 use super::MapPoint;
-use crate::error::phrase;
+use crate::error::{Phrase, phrase};
 use crate::names::{find, name_of, named};
 use crate::{Error, Number, Result};
 
@@ -188,13 +188,12 @@ impl Place {
     ];
 
     /// Names some places for a message, or the first few of many.
-    pub(crate) fn list(places: &[Self]) -> String {
+    pub(crate) fn list(places: &[Self]) -> Phrase {
         const MOST_NAMED: usize = 4;
-        let mut names: Vec<_> = places.iter().take(MOST_NAMED).map(Self::to_string).collect();
-        if places.len() > MOST_NAMED {
-            names.push(format!("{} more", places.len() - MOST_NAMED));
-        }
-        names.join(" or ")
+        let named = places.iter().take(MOST_NAMED).map(|place| phrase!("{place}", place));
+        let more = places.len().saturating_sub(MOST_NAMED);
+        let all = named.chain((more > 0).then(|| phrase!("{more} more", more)));
+        all.reduce(|one, other| phrase!("{one} or {other}", one, other)).unwrap_or("".into())
     }
 }
 

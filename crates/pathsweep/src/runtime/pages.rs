@@ -7,6 +7,7 @@
 use std::ops::Range;
 
 use super::Poll;
+use crate::error::phrase;
 use crate::{Error, ErrorKind, Result};
 
 pub(crate) const PIECE: usize = 1 << 18;
@@ -92,8 +93,10 @@ pub(crate) fn try_zeroed<T: bytemuck::Zeroable>(count: usize) -> Result<Vec<T>> 
 #[cold]
 fn refusal<T>(count: usize) -> Error {
     let size = super::budget::format_size(count as u128 * size_of::<T>() as u128);
-    let message = format!("the system refused {size} more of memory");
-    Error::new(ErrorKind::Memory, message).advise("use a smaller grid").advise("free some memory")
+    let message = phrase!("the system refused {size} more of memory", size);
+    Error::saying(ErrorKind::Memory, message)
+        .advise("use a smaller grid")
+        .advise("free some memory")
 }
 
 /// Asks for huge pages under all the room of `items`, if that is large. It is only a hint.

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 
 use super::pages;
+use crate::error::phrase;
 use crate::{Error, ErrorKind, Result};
 
 pub(crate) struct Spill {
@@ -63,11 +64,12 @@ impl Spill {
 
 fn failure(cause: io::Error) -> Error {
     let folder = std::env::temp_dir();
-    let message = format!(
-        "cannot use a temporary file in {}: {cause}; free some space, point TMPDIR elsewhere, or raise the memory budget",
-        folder.display()
+    let message = phrase!(
+        "cannot use a temporary file in {folder}: {cause}; free some space, point TMPDIR elsewhere, or raise the memory budget",
+        folder = folder.display(),
+        cause = &cause
     );
-    Error::new(ErrorKind::Io, message).with_source(cause)
+    Error::saying(ErrorKind::Io, message).with_source(cause)
 }
 
 #[cfg(test)]

@@ -5,7 +5,6 @@ use std::sync::LazyLock;
 
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 use fearless_simd::Level;
-#[cfg(target_arch = "x86_64")]
 use fearless_simd::Simd;
 
 /// An instruction set that this CPU has.
@@ -94,8 +93,7 @@ impl Backend {
 
 /// The width of a register of the back end `S`. Code for one back end goes behind a `const` test of
 /// this, so that it is never compiled for the others.
-#[cfg(target_arch = "x86_64")]
-pub(super) const fn register_bytes<S: Simd>() -> usize {
+pub(crate) const fn register_bytes<S: Simd>() -> usize {
     size_of::<S::f32s>()
 }
 

@@ -9,7 +9,7 @@ mod transpose;
 mod vector;
 
 pub use backend::Backend;
-pub(crate) use backend::autovectorize;
+pub(crate) use backend::{autovectorize, register_bytes};
 pub(crate) use element::Element;
 pub(crate) use exp::{exp2, split_exponent};
 pub(crate) use planes::{BitOrder, store_four_planes, store_planes};

@@ -11,7 +11,7 @@ use crate::problem::{
 use crate::rules::Steps;
 use crate::runtime::Reporter;
 use crate::simd::Backend;
-use crate::{Best, Error, ErrorKind, Goal, Input, Number, Result, Solution, Solver};
+use crate::{Best, Error, Goal, Input, Number, Result, Solution, Solver};
 use crate::{Rules, Spacing};
 
 /// A task, with the method that the planner chose for it.
@@ -197,12 +197,7 @@ fn open(
         let job = &mut Job { rules, task, method: plan.method };
         work(job).map_err(|error| demand.raise_for_counts(error, (machine, plan), job.task.shape()))
     })();
-    result.map_err(|error| match (&cells, error.cell()) {
-        (Supply::Source(source), Some(cell)) if error.kind() == ErrorKind::Input => {
-            source.locate(cell).into_iter().fold(error, Error::within)
-        }
-        _ => error,
-    })
+    result.map_err(|error| cells.locate(error))
 }
 
 /// A feed that can be read in any order, and again.

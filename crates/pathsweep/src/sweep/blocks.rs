@@ -18,6 +18,8 @@ const LEAST_SLACK: u128 = 4096;
 const MOST_ENTRIES: usize = 1 << 24;
 /// The most steps to compute one block of a lazy grid, since that cannot be cancelled midway.
 const MOST_LAZY_WORK: usize = 1 << 28;
+/// The height of a block of cells that are costly to compute. Each block reads the whole of one series.
+const COSTLY_ROWS: usize = 64;
 /// The least height, in vectors, of a block of a column-major grid. A shorter one would use only a few
 /// cells of each page that it touches.
 const ACROSS_VECTORS: usize = 8;
@@ -147,6 +149,7 @@ impl Blocks {
             _ if in_place => self.in_place_vectors * lanes / width,
             _ => self.staged_vectors * lanes / width,
         };
+        let quick = quick.max((self.cell_work / 4).min(COSTLY_ROWS));
         let (quick, step) =
             (quick.min(MOST_ENTRIES / width / problem.states.len()), self.strip_rows(lanes));
         let height = quick.max(1).next_multiple_of(step).min(self.rows_afforded(width));

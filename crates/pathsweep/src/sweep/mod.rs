@@ -3,6 +3,7 @@
 mod blocks;
 mod checkpoint;
 mod context;
+mod diagonals;
 pub(crate) mod fold;
 mod lanes;
 mod local_costs;
@@ -26,6 +27,7 @@ use sweeper::Sweeper;
 pub(crate) use tabulate::tabulate;
 
 use crate::area::UNKNOWN_HEIGHT;
+use crate::error::phrase;
 use crate::kernel::{End, Endpoints, Kernel, Seeds, Trace};
 use crate::problem::{CellSet, Largest, Problem, Task, Window};
 use crate::runtime::{Reporter, Spill, Threads};
@@ -167,9 +169,9 @@ impl<'a> Sweep<'a> {
                 .any(|score| !score.is_wall() && score.is_above_floor() && score.abs() > 1 << 53)
             {
                 let cell = problem.to_input((self.row, 0));
-                let message = format!(
-                    "decimals begin in row {}, after exact sums past 2^53, which a float would round",
-                    self.row
+                let message = phrase!(
+                    "decimals begin in row {row}, after exact sums past 2^53, which a float would round",
+                    row = self.row
                 );
                 let advice = "sum in floats from the start";
                 return Err(Error::input(message).at(cell).suggest(advice, "sum", Sum::F64));

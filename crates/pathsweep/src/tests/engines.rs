@@ -68,6 +68,7 @@ fn the_founding_kernels_agree_with_the_table_round_every_lane_and_strip_size() {
         ("Corner f64", 200),
         ("in place, walls false", 200),
         ("in place, walls true", 20),
+        ("a whole row of starts", 20),
         ("path", 1500),
     ]);
 }

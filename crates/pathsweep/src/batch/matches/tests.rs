@@ -111,7 +111,7 @@ fn ten_matches_in_a_long_series_take_little_more_than_one_pass() {
 
 #[test]
 fn a_match_may_lie_across_slabs() {
-    // The second half of the query is drawn out over the edge of the first slab, past its margin.
+    // One match is drawn out over the edge of the first slab, and another straddles that of the second.
     let (query, mut rng) = ([3.0, 2.0], Rng::with_seed(4));
     let mut values: Vec<_> = (0..17_000).map(|_| rng.f64()).collect();
     values[8100] = 3.0;

@@ -12,7 +12,7 @@ use super::{MOVES, planeless};
 use crate::Combine;
 use crate::algebra::{Float, MagnitudeBound, MoveCost};
 use crate::kernel::skew::{Group, TILE, Tile};
-use crate::kernel::{Pass, Record};
+use crate::kernel::{Block, Pass, Record};
 use crate::problem::Problem;
 use crate::simd::{
     Backend, Mask, Prefetch, Vectorized, load, splat, store_four_planes, turn, vectorize,
@@ -22,6 +22,12 @@ use crate::simd::{
 pub(crate) const fn strip_rows(lanes: usize) -> usize {
     2 * lanes
 }
+
+/// Each strip prefetches what comes next. For up to so many rows that is enough, and each row need
+/// not also be prefetched as it is read.
+const FETCHED_ROWS: usize = 16;
+/// The columns of a wide strip that are prefetched together. All of the next would not fit the cache.
+const PIECE: usize = 1024;
 
 /// The planes of choices for each step: two for each of the two vectors.
 pub(super) const STEP_PLANES: usize = 4;
@@ -51,6 +57,7 @@ pub(super) fn sweep<T: Float>(pass: Pass<T>) -> MagnitudeBound<T> {
         magnitude: MagnitudeBound::new(),
     };
     let (strip_rows, top_lane) = (strip_rows(T::LANES), T::LANES - 1);
+    let is_wide = block.is_in_place && strip_rows <= FETCHED_ROWS && width > 2 * PIECE;
     let groups_at = |top| {
         [0, 1].map(|parity| Group::new(&block, top, 1, |lane| 2 * (top_lane - lane) + parity))
     };
@@ -76,16 +83,19 @@ pub(super) fn sweep<T: Float>(pass: Pass<T>) -> MagnitudeBound<T> {
             endpoints.note_only_start();
         }
         strip.ahead = block.ahead.below(top).across_rows(width);
-        // Each strip prefetches the next one where it can. For up to sixteen rows that is enough, and
-        // each row need not also be prefetched as it is read.
-        let is_fetched = !strip.ahead.is_nothing() && block.area.rows.start + top > 0;
-        groups.iter_mut().for_each(|group| group.fetches = strip_rows > 16 || !is_fetched);
+        let is_fetched = (is_wide || !strip.ahead.is_nothing()) && block.area.rows.start + top > 0;
+        groups
+            .iter_mut()
+            .for_each(|group| group.fetches = strip_rows > FETCHED_ROWS || !is_fetched);
 
         for step in (0..width + last).step_by(TILE) {
             let count = TILE.min(width + last - step);
             // Left of the block the scores stay walls, whatever is added, and right of it they are
             // never used. So zeros will do there, and they leave the magnitude as it is.
             strip.tile.read(backend, (&block, &groups), step..step + count, T::ZERO);
+            if is_wide {
+                strip.ahead = next_piece(&block, top, step);
+            }
             let (rest, mut padded) = (above.get(step + 1..).unwrap_or_default(), [T::WALL; TILE]);
             let above = rest.get(..count).unwrap_or_else(|| {
                 padded[..rest.len()].copy_from_slice(rest);
@@ -105,6 +115,17 @@ pub(super) fn sweep<T: Float>(pass: Pass<T>) -> MagnitudeBound<T> {
     }
     endpoints.end_row(problem, block.area.rows.end - 1, front);
     strip.magnitude
+}
+
+/// What the tile at `step` prefetches, in the strip that begins at the block's row number `top`.
+/// Laid end to end, the strips are cut into pieces, and the tiles of each fetch the next, row by row.
+fn next_piece<T: Float>(block: &Block<T>, top: usize, step: usize) -> Prefetch {
+    let (rows, length) = (strip_rows(T::LANES), block.area.cols.len().next_multiple_of(TILE));
+    let into_piece = ((block.area.rows.start + top) / rows * length + step) % PIECE;
+    let fetched = into_piece * rows;
+    let (row, col) = (top + fetched / PIECE, step + PIECE - into_piece + fetched % PIECE);
+    let (row, col) = if col < length { (row, col) } else { (row + rows, col - length) };
+    Prefetch::within(block.cells, block.origin + row * block.pitch + col, block.pitch)
 }
 
 /// Writes the scores of some `steps` of the strip that begins at the block's row number `top`.

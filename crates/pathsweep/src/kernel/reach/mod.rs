@@ -4,25 +4,28 @@
 //! best[row][col] = cell + min over the columns j in reach of best[row - 1][j] + penalty(|col - j|)
 //! ```
 //!
-//! With a squared penalty and no limit on the reach, [`divide`] settles a row in vectors. Under any
+//! With a penalty and no limit on the reach, a row is settled in [`vectors`]. Under any
 //! other rules, and where a sum overflows, each cell takes the better of two [`nominees`].
 
-pub(super) mod divide;
+mod carry;
+mod divide;
 mod envelope;
 mod nominees;
 #[cfg(test)]
 mod tests;
+pub(super) mod vectors;
 
 use std::ops::Range;
 
-use divide::{Divide, Division};
 use nominees::Nominees;
+use vectors::{Settle, Workspace};
 
 use super::Pass;
 use super::choices::write_columns;
 use crate::algebra::Lane;
 use crate::machine::{Automaton, CostClass, Loops, Machine, Motion, Reach};
 use crate::problem::Problem;
+use crate::simd::Prefetch;
 use crate::{Combine, Result};
 
 /// The bytes of working space for each column, at most.
@@ -38,16 +41,17 @@ pub(crate) struct Row<'a, T> {
     cols: Range<usize>,
     cells: &'a [T],
     scores: &'a mut [T],
+    ahead: Prefetch,
 }
 
 #[inline(never)]
-pub(crate) fn sweep<T: Lane>(pass: Pass<T>, divide: Option<Divide<T>>) -> Result<()> {
+pub(crate) fn sweep<T: Lane>(pass: Pass<T>, settle: Option<Settle<T>>) -> Result<()> {
     let Pass { problem, backend, block, front, endpoints, choices, mut record, .. } = pass;
     let reach = problem.machine.motion.reach().expect("the plan chose `jumps` for a `reach`");
     let (cols, margin) = (block.area.cols.clone(), front.margin);
-    let mut divider = divide
-        .filter(|_| can_divide(problem))
-        .and_then(|divide| Some((divide, Division::new(reach.penalty, problem.cols, cols.len())?)));
+    let mut in_vectors = settle
+        .filter(|_| suits_vectors(problem))
+        .and_then(|settle| Some((settle, Workspace::new(reach, problem.cols, cols.len())?)));
     let mut nominees = Nominees::new(problem, backend, reach, cols.len());
 
     for (index, number) in block.area.rows.clone().enumerate() {
@@ -55,11 +59,12 @@ pub(crate) fn sweep<T: Lane>(pass: Pass<T>, divide: Option<Divide<T>>) -> Result
         front.begin_row(cols.clone());
         let (newest, older) = front.ring.split();
         let (above, scores) = (older.line(1, margin), &mut newest[margin + cols.start..]);
-        let mut row = Row { number, above, span, cols: cols.clone(), cells, scores };
-        let divided = divider.as_mut().and_then(|(divide, division)| {
-            divide(backend, division, &mut row).then(|| &division.winners[..cols.len()])
+        let ahead = block.ahead.below(index);
+        let mut row = Row { number, above, span, cols: cols.clone(), cells, scores, ahead };
+        let settled = in_vectors.as_mut().and_then(|(settle, space)| {
+            settle(backend, space, &mut row).then(|| &space.winners[..cols.len()])
         });
-        let winners = match divided {
+        let winners = match settled {
             Some(winners) => winners,
             None => nominees.settle(row, endpoints)?,
         };
@@ -73,10 +78,10 @@ pub(crate) fn sweep<T: Lane>(pass: Pass<T>, divide: Option<Divide<T>>) -> Result
     Ok(())
 }
 
-fn can_divide(problem: &Problem) -> bool {
+fn suits_vectors(problem: &Problem) -> bool {
     // Its rounding depends on the columns that it is given, which in a corridor vary with the blocks.
     let Machine {
-        motion: Motion::Reach(Reach { columns: _, penalty: _, power: 2, must_shift: false }),
+        motion: Motion::Reach(Reach { columns: _, penalty: _, power: 1 | 2, must_shift: false }),
         automaton: Automaton::Single(_),
         costs,
         goal: _,

@@ -29,6 +29,8 @@ pub(super) struct Span<'a, T> {
     pub endpoints: &'a Endpoints,
     pub pricing: Pricing,
     pub target: &'a Target<'a>,
+    /// Whether a path may start in each of them.
+    pub has_starts: bool,
     /// The row's cell in the block's first column. The fields below count from there.
     pub corner: Pos,
     pub offsets: Range<usize>,
@@ -47,6 +49,7 @@ impl<T: Lane> Span<'_, T> {
         let (ways, ring) = (ways.as_ref(), Cell::from_mut(ring).as_slice_of_cells());
         let Range { start, end } = self.offsets;
         let (cells, scores) = (&self.cells[..end], &ring[self.to..][..end]);
+        let openings = self.problem.openings();
         for count in start..end {
             let offset = if self.target.heading < 0 { end - 1 - (count - start) } else { count };
             let cell = cells[offset];
@@ -61,7 +64,8 @@ impl<T: Lane> Span<'_, T> {
                 let is_open = |way: &WayIn<T>| way.is_open(ring[way.from + offset].get(), offset);
                 self.check(best, offset, !cell.is_wall() && ways.iter().any(is_open))?;
             }
-            scores[offset].set(best);
+            let opening = if self.has_starts { openings(cell) } else { T::WALL };
+            scores[offset].set(if opening < best { opening } else { best });
             if !self.choices.is_empty() {
                 self.write_choice(offset, winner, planes(ways.len()));
             }

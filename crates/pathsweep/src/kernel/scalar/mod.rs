@@ -86,7 +86,7 @@ pub(crate) fn sweep<T: Lane>(mut pass: Pass<T>) -> Result<()> {
     let (setup, Area { rows, cols }) = (Setup::new(&pass), pass.block.area.clone());
     for (index, row) in rows.enumerate() {
         pass.front.begin_row(cols.clone());
-        ScalarRow { pass: &mut pass, setup: &setup, row, index }.settle_all()?;
+        ScalarRow { pass: &mut pass, setup: &setup, row, index, has_starts: false }.settle_all()?;
         pass.endpoints.end_row(pass.problem, row, pass.front);
         if let Some(record) = &mut pass.record {
             record.copy_row(index, pass.front);
@@ -102,6 +102,8 @@ struct ScalarRow<'r, 'a, T: Lane> {
     /// Its number in the grid, and in the block.
     row: usize,
     index: usize,
+    /// Whether a path may start in every cell, as it is settled.
+    has_starts: bool,
 }
 
 impl<T: Lane> ScalarRow<'_, '_, T> {
@@ -119,8 +121,22 @@ impl<T: Lane> ScalarRow<'_, '_, T> {
         let line = Area { rows: self.row..self.row + 1, cols: cols.clone() };
         let starts = line.within(&self.pass.endpoints.start.hull);
         let starts = if starts.is_empty() { cols.end..cols.end } else { starts.cols };
-        // A start competes with the arrivals in its own cell, and feeds those beyond it. So the
-        // moves right wait at each start.
+        // A start competes with the arrivals in its own cell, and feeds those beyond it. With one
+        // state, it does so as the row is settled. Otherwise the moves right wait at each start.
+        let Pass { problem, endpoints, .. } = self.pass;
+        if let [target @ Target { heading: 1, .. }] = &setup.sideways[..]
+            && problem.states.len() == 1
+            && endpoints.seeds.is_none()
+            && endpoints.start.in_row(self.row, cols.clone()).eq([cols.clone()])
+        {
+            #[cfg(test)]
+            crate::tests::coverage::note(format_args!("a whole row of starts"));
+            self.has_starts = true;
+            self.settle(target, cols)?;
+            let Pass { problem, block, front, endpoints, .. } = self.pass;
+            endpoints.start_row(problem, self.row, front, block.row(self.index), false);
+            return Ok(());
+        }
         let mut done = cols.start;
         for col in if setup.is_woven { cols.clone() } else { starts.clone() } {
             setup.heading(1).try_for_each(|target| self.settle(target, done..col + 1))?;
@@ -177,6 +193,7 @@ impl<T: Lane> ScalarRow<'_, '_, T> {
             endpoints,
             pricing: setup.pricing,
             target,
+            has_starts: self.has_starts,
             corner: (self.row, left),
             offsets: cols.start - left..cols.end - left,
             cells: block.row(index),

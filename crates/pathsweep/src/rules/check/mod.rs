@@ -10,7 +10,7 @@ use steps::{LastMove, Reading};
 use total::{Charge, Scorer, Total};
 
 use crate::area::Pos;
-use crate::error::Phrase;
+use crate::error::{Phrase, phrase};
 use crate::{Combine, Error, ErrorKind, Goal, Number, Place, Result, Rules, Step, Sum};
 
 /// What the input holds, in its own coordinates.
@@ -144,7 +144,8 @@ impl Checker<'_> {
         if places.iter().any(|&place| self.is_at(self.path[step], place)) {
             return Ok(());
         }
-        Err(self.fault(step, format!("a path must {duty}, {}", Place::list(places))))
+        let why = phrase!("a path must {duty}, {places}", duty, places = Place::list(places));
+        Err(illegal_step(self.path, step, why))
     }
 
     fn check_via(&self) -> Result<()> {

@@ -1,7 +1,6 @@
 //! TOML whose every value knows its key and its line, for messages.
 #![expect(missing_docs, reason = "internal, and a method's name often says it all")]
 
-use std::fmt::Display;
 use std::ops::Range;
 
 use toml::de::{DeTable, DeValue};
@@ -43,12 +42,17 @@ impl<'a> Document<'a> {
             match value.integer()? {
                 1..=VERSION => {}
                 ..1 => {
-                    return Err(value.error(format_args!("versions count from 1; write {VERSION}")));
+                    return Err(value.error(phrase!(
+                        "versions count from 1; write {version}",
+                        version = VERSION
+                    )));
                 }
                 later => {
-                    return Err(value.error(format_args!(
+                    return Err(value.error(phrase!(
                         "this file is of version {later}, but this pathsweep reads only version \
-                         {VERSION}; upgrade pathsweep"
+                         {version}; upgrade pathsweep",
+                        later,
+                        version = VERSION
                     )));
                 }
             }
@@ -71,20 +75,20 @@ pub struct Entry<'a> {
 }
 
 impl<'a> Entry<'a> {
-    pub fn error(self, message: impl Display) -> Error {
-        self.locate(Error::input(message.to_string()))
+    pub fn error(self, cause: impl Into<Phrase>) -> Error {
+        self.locate(Error::input(cause.into()))
     }
 
     fn line(self) -> Phrase {
         phrase!("line {line}", line = line_at(self.text, self.offset))
     }
 
-    fn locate(self, error: Error) -> Error {
+    pub fn locate(self, error: Error) -> Error {
         error.located(format!("`{}`", self.key).into()).located(self.line())
     }
 
-    pub fn expected(self, what: &str) -> Error {
-        self.error(format_args!("write {what}"))
+    pub fn expected(self, wanted: impl Into<Phrase>) -> Error {
+        self.error(phrase!("write {wanted}", wanted = wanted.into()))
     }
 
     fn child(self, key: &'a str, span: Range<usize>, value: &'a DeValue<'a>) -> Self {
@@ -104,7 +108,7 @@ impl<'a> Entry<'a> {
     /// Checks that this is a table with none but `known` keys.
     pub fn table(self, known: &[&str]) -> Result<Self> {
         if !self.value.is_table() {
-            return Err(self.expected(&format!("a table, headed [{}]", self.key)));
+            return Err(self.expected(phrase!("a table, headed [{key}]", key = self.key)));
         }
         let others = self.entries().filter(|entry| !known.contains(&entry.key));
         let Some(entry) = others.min_by_key(|entry| entry.offset) else { return Ok(self) };
@@ -119,7 +123,11 @@ impl<'a> Entry<'a> {
     /// The value of `key`, or an error that suggests writing `example`.
     pub fn require(self, key: &str, example: &str) -> Result<Self> {
         self.get(key).ok_or_else(|| {
-            let message = format!("`{key}` is missing; add it, as in {example}");
+            let message = phrase!(
+                "`{key}` is missing; add it, as in {example}",
+                key,
+                example = Phrase::from(example)
+            );
             if self.key.is_empty() { Error::input(message) } else { self.error(message) }
         })
     }
@@ -194,7 +202,7 @@ impl<'a> Entry<'a> {
         let chosen = choices.iter().find(|&&(name, _)| Some(name) == self.as_str());
         chosen.map(|&(_, choice)| choice).ok_or_else(|| {
             let names: Vec<String> = choices.iter().map(|(name, _)| quote(name)).collect();
-            self.expected(&format!("one of {}", names.join(", ")))
+            self.expected(phrase!("one of {names}", names = names.join(", ")))
         })
     }
 }

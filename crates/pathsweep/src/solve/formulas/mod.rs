@@ -19,7 +19,6 @@ pub(super) use verify::verify;
 
 use crate::error::phrase;
 use crate::formula::{Formula, Mark};
-use crate::input::Supply;
 use crate::machine::Formulas;
 use crate::network::Room;
 use crate::problem::Settings;
@@ -140,12 +139,7 @@ fn open(
         let (engine, held_bytes) = (solver.engine, stored.bytes());
         work(&mut Inquiry { rules, engine, settings, reporter, held, data: Some(data), held_bytes })
     })();
-    result.map_err(|error| match (&input.cells, error.cell()) {
-        (Supply::Source(source), Some(cell)) if error.kind() == ErrorKind::Input => {
-            source.locate(cell).into_iter().fold(error, Error::within)
-        }
-        _ => error,
-    })
+    result.map_err(|error| input.cells.locate(error))
 }
 
 /// Does `work` under rules with no formula, if there are some that mean the same. They judge loops by

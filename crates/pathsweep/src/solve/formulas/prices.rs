@@ -164,13 +164,7 @@ impl<'p> Pricer<'p> {
         };
         self.block.begin(prices.len());
         for (first, (row, col)) in [(slot::ENTERED, (row, cols.start)), (slot::LEFT, left(0))] {
-            let lanes = [
-                Lanes::Varied,
-                Lanes::ramp(row as i64, 0),
-                Lanes::ramp(col as i64, 1),
-                Lanes::Varied,
-            ];
-            (first..).zip(lanes).for_each(|(slot, lanes)| self.block.set(slot, lanes));
+            self.block.set_cells(first, [Lanes::ramp(row as i64, 0), Lanes::ramp(col as i64, 1)]);
         }
         let doubts = match self.on_vectors(by, prices) {
             Ok(()) => self.block.doubts().to_vec(),

@@ -6,6 +6,7 @@ use num_bigint::BigUint;
 
 use super::{Job, Method, check_one_goal};
 use crate::algebra::{Algebra, Lane, LeastSums, Paths, PathsModulo, TermsUpTo, with_lane};
+use crate::error::phrase;
 use crate::graph::search;
 use crate::solve::{Demand, Keeps, formulas};
 use crate::{Combine, Error, Input, Result, Rules, Solver, sweep};
@@ -149,7 +150,8 @@ fn count(solver: &Solver, input: Input, counting: Counting) -> Result<Count> {
 
 fn checked_modulus(modulus: u64) -> Result<PathsModulo> {
     i64::try_from(modulus).ok().filter(|&modulus| modulus > 0).map(PathsModulo).ok_or_else(|| {
-        Error::rules(format!("`modulo` is {modulus}")).advise("give a number from 1 to 2^63 - 1")
+        Error::rules(phrase!("`modulo` is {modulus}", modulus))
+            .advise("give a number from 1 to 2^63 - 1")
     })
 }
 

@@ -8,8 +8,9 @@ mod tests;
 
 use legs::Passes;
 
-use super::{Leg, Sweep};
+use super::{Leg, Sweep, diagonals};
 use crate::area::UNKNOWN_HEIGHT;
+use crate::kernel::Kernel;
 use crate::problem::{Feeds, Outcome, Outcomes, Problem, Task, report};
 use crate::runtime::Reporter;
 use crate::{Number, Result};
@@ -26,6 +27,10 @@ pub(crate) fn solve(task: &mut Task) -> Result<Outcomes> {
         let mut passes = Passes::new(task, &problem);
         let outcomes = goals.iter().map(|&goal| passes.solve(goal)).collect::<Result<_>>()?;
         return Ok((passes.engine, outcomes));
+    }
+
+    if let Some(outcome) = diagonals::solve(task, &problem)? {
+        return Ok((Kernel::Corner.name(), vec![outcome]));
     }
 
     let mut begin = |goal| {

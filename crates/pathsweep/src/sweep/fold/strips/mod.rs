@@ -5,11 +5,10 @@
 //!
 //! ```text
 //! for each strip, downwards:  masses of its last rows = sweep(masses of the rows above it)
-//! for each strip, upwards:    sweep it again, keeping the share of each way into each cell
-//!                             pass the chances back through it, by those shares
+//! for each strip, upwards:    pass the chances back through it, by the share of each way in
 //! ```
 //!
-//! Sweeping twice takes no longer than storing every share would, since one strip stays in the cache.
+//! The shares of the last few strips are kept on the way down. The others are swept again for theirs.
 
 mod lanes;
 mod slant;
@@ -28,6 +27,8 @@ use crate::{Combine, Result};
 
 /// With fewer rows than this, so many lanes would be idle that a plain fold is as quick.
 const FEWEST_ROWS: usize = 8;
+/// More shares than this would leave the cache, and take as long to read as to work out again.
+const MOST_KEPT_BYTES: u128 = 1 << 20;
 
 /// The mass of all the legal paths, with the derivatives of their soft minimum entered in `gradient`.
 /// It is `None`, and `gradient` is untouched, if strips do not serve the task, whose input must be held.
@@ -47,15 +48,18 @@ pub(crate) fn soft_by_strips(
         return Ok(None);
     };
     let needs = Needs::new(task, problem, slant);
-    let spacing = match gradient {
-        Some(_) => Some(needs.checkpoint_spacing(task, problem.rows.div_ceil(LANES))?),
-        None => task.budget().afford("a strip of this grid", needs.for_score).map(|_| None)?,
+    let count = problem.rows.div_ceil(LANES);
+    let (spacing, kept) = match gradient {
+        Some(_) => needs.for_gradient(task, count)?,
+        None => task.budget().afford("a strip of this grid", needs.for_score).map(|_| (0, 0))?,
     };
-    let passes = spacing.map_or(1, |spacing| 2 + u64::from(spacing > 1));
-    task.reporter.expect(problem.open_cells(problem.rows).saturating_mul(passes));
+    let unkept_rows = (count - kept) * LANES;
+    let again =
+        problem.open_cells(unkept_rows.min(problem.rows)).saturating_mul(spacing.min(2) as u64);
+    task.reporter.expect(problem.open_cells(problem.rows).saturating_add(again));
 
-    let (depth, mut sweeper) =
-        (problem.depth(), Sweeper::new(problem, soft, task.settings.backend, (slant, ways)));
+    let depth = problem.depth();
+    let mut sweeper = Sweeper::new(problem, soft, task.settings.backend, (slant, ways), kept)?;
     // Each checkpoint is the number of a strip, with the edge above it.
     let (mut total, mut checkpoints, mut edge) =
         (Mass::NONE, Vec::new(), Edge::filled(Mass::NONE, depth, 0..0));
@@ -63,31 +67,32 @@ pub(crate) fn soft_by_strips(
         if !sweeper.load(task, &strip)? {
             return Ok(None);
         }
-        let below = sweeper.advance(&strip, &edge);
+        let is_kept = number + kept >= count;
+        let below = sweeper.advance(&strip, &edge, &mut total, is_kept);
         let above = std::mem::replace(&mut edge, below);
-        checkpoints
-            .extend(spacing.filter(|spacing| number % spacing == 0).map(|_| (number, above)));
-        total = sweeper.stops.iter().fold(total, |total, stop| soft.union(total, stop.mass));
+        if spacing > 0 && !is_kept && number % spacing == 0 {
+            checkpoints.push((number, above));
+        }
     }
     let Some(gradient) = gradient else { return Ok(Some(total)) };
 
-    sweeper.keep_shares();
     let strips: Vec<Area> = strips(problem).collect();
-    let (mut left, mut chances) = (strips.len(), Edge::filled(0.0, depth, 0..0));
-    while let Some(&(number, ref above)) = checkpoints.last() {
-        sweeper.load(task, &strips[number])?;
-        let below = sweeper.advance(&strips[number], above);
-        if number + 1 < left {
+    let mut chances = Edge::filled(0.0, depth, 0..0);
+    for (due, strip) in strips.iter().enumerate().rev() {
+        while let Some(&(number, ref above)) = checkpoints.last().filter(|_| due + kept < count) {
+            sweeper.load(task, &strips[number])?;
+            let below = sweeper.advance(&strips[number], above, &mut { total }, number == due);
+            if number == due {
+                checkpoints.pop();
+                break;
+            }
             #[cfg(test)]
             crate::tests::coverage::note(format_args!("edge found again"));
             checkpoints.push((number + 1, below));
-            continue;
         }
-        let mut chances_above =
-            Edge::filled(0.0, depth, strips[number.saturating_sub(1)].cols.clone());
-        sweeper.retreat(&strips[number], total, (&chances, &mut chances_above), gradient);
-        (left, chances) = (number, chances_above);
-        checkpoints.pop();
+        let mut above = Edge::filled(0.0, depth, strips[due.saturating_sub(1)].cols.clone());
+        sweeper.retreat(strip, total, (&chances, &mut above), gradient);
+        chances = above;
     }
     Ok(Some(total))
 }
@@ -122,6 +127,7 @@ fn serves(machine: &Machine) -> bool {
 /// Sizes of memory, in bytes.
 struct Needs {
     for_score: u128,
+    /// To keep one strip.
     shares: u128,
     edge: u128,
 }
@@ -134,22 +140,24 @@ impl Needs {
         let (end_rows, end_cols) = problem.end.hull.shape();
         let edge = bytes(slant.width, problem.depth() * size_of::<Mass>());
         let for_score = bytes(slant.len(), copies * size_of::<f64>())
-            + bytes(end_cols.min(slant.width), 2 * end_rows.min(LANES) * size_of::<Stop>())
             + bytes(2 * slant.lead + problem.moves.len(), size_of::<Masses>())
             + 3 * edge;
         let shares =
-            bytes(slant.steps((LANES, slant.width)), problem.moves.len() * size_of::<Lanes>());
+            bytes(slant.steps((LANES, slant.width)), problem.moves.len() * size_of::<Lanes>())
+                + bytes(end_cols.min(slant.width), 2 * end_rows.min(LANES) * size_of::<Stop>());
         Self { for_score, shares, edge }
     }
 
     /// How many strips apart the checkpoints are to be. If one for each is past the budget, those in
-    /// between are found again on the way back, which takes a further sweep.
-    fn checkpoint_spacing(&self, task: &Task, strips: usize) -> Result<usize> {
+    /// between are found again on the way back, which takes a further sweep. Then how many strips are kept.
+    fn for_gradient(&self, task: &Task, strips: usize) -> Result<(usize, usize)> {
         let fixed = self.for_score + self.shares + (2 * strips * size_of::<Area>()) as u128;
         let bytes =
             |spacing: usize| fixed + (strips.div_ceil(spacing) + spacing) as u128 * self.edge;
         let spacing =
             if bytes(1) <= task.budget().for_engine() as u128 { 1 } else { strips.isqrt() };
-        task.budget().afford("the gradient of this grid", bytes(spacing)).map(|_| spacing)
+        let budget = task.budget().afford("the gradient of this grid", bytes(spacing))?;
+        let spare = (budget.for_engine() as u128).saturating_sub(bytes(spacing));
+        Ok((spacing, strips.min(1 + (spare.min(MOST_KEPT_BYTES) / self.shares) as usize)))
     }
 }

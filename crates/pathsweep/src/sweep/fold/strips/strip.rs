@@ -9,6 +9,7 @@ use crate::algebra::{Mass, SoftMin};
 use crate::area::Area;
 use crate::graph::Gradient;
 use crate::problem::{Largest, Problem, Staging, Target, Task};
+use crate::runtime::pages;
 use crate::simd::{Backend, Element, autovectorize};
 
 /// A value for each cell in the last rows of a strip, which are those that lead to the next.
@@ -34,7 +35,7 @@ impl<V: Copy> Edge<V> {
 pub(super) struct Stop {
     step: usize,
     lane: usize,
-    pub mass: Mass,
+    mass: Mass,
 }
 
 pub(super) struct Sweeper<'a> {
@@ -45,10 +46,12 @@ pub(super) struct Sweeper<'a> {
     ways: Vec<SlantedWay>,
     /// The cells of a strip among walls; or, once it has been gone back over, their derivatives.
     cells: Vec<f64>,
-    /// Each way's share at each step of the strip; or, if those are not kept, at the latest step.
+    /// Each way's share at each step that is kept, and then at one more.
     shares: Vec<Lanes>,
-    /// In the order of the steps.
-    pub stops: Vec<Stop>,
+    /// The steps of the strips that are kept for the way back, the latest last. They are counted together.
+    kept_steps: usize,
+    /// Those of the strips that are kept, in the order of the steps.
+    stops: Vec<Stop>,
 }
 
 impl<'a> Sweeper<'a> {
@@ -57,15 +60,22 @@ impl<'a> Sweeper<'a> {
         soft: SoftMin,
         backend: Backend,
         (slant, ways): (Slant, Vec<SlantedWay>),
-    ) -> Self {
-        let (cells, shares) = (vec![f64::WALL; slant.len()], vec![[0.0; LANES]; ways.len()]);
-        Self { problem, soft, backend, slant, ways, cells, shares, stops: Vec::new() }
-    }
-
-    /// From now on, keeps what [`retreat`](Self::retreat) needs.
-    pub fn keep_shares(&mut self) {
-        self.shares =
-            vec![[0.0; LANES]; self.ways.len() * self.slant.steps((LANES, self.slant.width))];
+        kept_strips: usize,
+    ) -> Result<Self> {
+        let steps = kept_strips * slant.steps((LANES, slant.width)) + 1;
+        let (cells, shares) =
+            (vec![f64::WALL; slant.len()], pages::with_capacity(steps * ways.len())?);
+        Ok(Self {
+            problem,
+            soft,
+            backend,
+            slant,
+            ways,
+            cells,
+            shares,
+            kept_steps: 0,
+            stops: Vec::new(),
+        })
     }
 
     /// Reads the cells of `strip`. Tells whether they are too small for any sum to overflow, which
@@ -85,8 +95,15 @@ impl<'a> Sweeper<'a> {
         Ok(problem.largest_step(Largest { cell, penalty: 0.0 }) * most_steps < f64::MAX / 4.0)
     }
 
-    /// Sweeps the `strip` that was loaded, from the edge `above` it to its own.
-    pub fn advance(&mut self, strip: &Area, above: &Edge<Mass>) -> Edge<Mass> {
+    /// Sweeps the `strip` that was loaded, from the edge `above` it to its own. Adds the paths that
+    /// stop in it to `total`. If it `keeps` the strip, that can be gone back over.
+    pub fn advance(
+        &mut self,
+        strip: &Area,
+        above: &Edge<Mass>,
+        total: &mut Mass,
+        keeps: bool,
+    ) -> Edge<Mass> {
         #[cfg(test)]
         crate::tests::coverage::note(format_args!("soft strip"));
         let Self {
@@ -97,22 +114,24 @@ impl<'a> Sweeper<'a> {
             ref ways,
             ref cells,
             ref mut shares,
+            kept_steps,
             ref mut stops,
         } = *self;
-        let (depth, keeps_shares) = (problem.depth(), shares.len() > ways.len());
+        let (depth, steps) = (problem.depth(), slant.steps(strip.shape()));
+        self.kept_steps += if keeps { steps } else { 0 };
+        shares.resize(shares.len().max((self.kept_steps + 1) * ways.len()), [0.0; LANES]);
         let (starts, ends) =
             (slant.meeting(strip, &problem.start), slant.meeting(strip, &problem.end));
         let ring = &mut vec![Masses::NONE; (slant.lead + 1).next_power_of_two()][..];
         let mut below = Edge::filled(Mass::NONE, depth, strip.cols.clone());
-        stops.clear();
         autovectorize!(
             backend,
-            for step in 0..slant.steps(strip.shape()) {
+            for step in 0..steps {
                 let cells = slant.read(cells, step);
-                let shares =
-                    &mut shares[if keeps_shares { step * ways.len() } else { 0 }..][..ways.len()];
+                let place = kept_steps + if keeps { step } else { 0 };
+                let shares = &mut shares[place * ways.len()..][..ways.len()];
                 let sum = lanes::advance((soft, ways), (ring, step), &cells, shares);
-                if keeps_shares {
+                if keeps {
                     lanes::share_out(shares, sum);
                 }
                 let masses = &mut ring[slot(ring, step)];
@@ -123,8 +142,11 @@ impl<'a> Sweeper<'a> {
                     shares.iter_mut().for_each(|shares| shares[lane] *= soft.share(arriving, all));
                 }
                 for lane in ends.lanes_at(step) {
-                    let stop = Stop { step, lane, mass: masses.get(lane as isize) };
-                    stops.extend(Some(stop).filter(|stop| !stop.mass.best.is_wall()));
+                    let mass = masses.get(lane as isize);
+                    if !mass.best.is_wall() {
+                        *total = soft.union(*total, mass);
+                        stops.extend(keeps.then_some(Stop { step: place, lane, mass }));
+                    }
                 }
                 for up in 1..depth + 1 {
                     let (over, last) = (-(up as isize), (LANES - up) as isize);
@@ -139,7 +161,7 @@ impl<'a> Sweeper<'a> {
         below
     }
 
-    /// Goes back over the `strip` that was swept last, and enters its part of the `gradient`. The
+    /// Goes back over the `strip` that was kept last, and enters its part of the `gradient`. The
     /// chances that paths leave its edge are in `below`; those of the edge over it go in `above`.
     pub fn retreat(
         &mut self,
@@ -156,15 +178,18 @@ impl<'a> Sweeper<'a> {
             ref ways,
             ref mut cells,
             ref shares,
+            ref mut kept_steps,
             ref mut stops,
         } = *self;
+        let steps = slant.steps(strip.shape());
+        *kept_steps -= steps;
         let (depth, opening_weight) = (problem.depth(), f64::from(problem.machine.scores_start));
         let ring = &mut vec![Diagonal::filled(0.0); (slant.lead + 1).next_power_of_two()][..];
         autovectorize!(
             backend,
-            for step in (0..slant.steps(strip.shape())).rev() {
+            for step in (0..steps).rev() {
                 let chances = &mut ring[slot(ring, step)];
-                while let Some(stop) = stops.pop_if(|stop| stop.step == step) {
+                while let Some(stop) = stops.pop_if(|stop| stop.step == *kept_steps + step) {
                     chances[stop.lane as isize] += soft.share(stop.mass, total);
                 }
                 for up in 1..depth + 1 {
@@ -176,12 +201,9 @@ impl<'a> Sweeper<'a> {
                         above.values[place] = chances[over];
                     }
                 }
-                let shares = &shares[step * ways.len()..][..ways.len()];
-                slant.write(
-                    cells,
-                    step,
-                    &lanes::retreat((ways, opening_weight), (ring, step), shares),
-                );
+                let shares = &shares[(*kept_steps + step) * ways.len()..][..ways.len()];
+                let slopes = lanes::retreat((ways, opening_weight), (ring, step), shares);
+                slant.write(cells, step, &slopes);
                 ring[slot(ring, step)] = Diagonal::filled(0.0);
             }
         );
