@@ -7,6 +7,8 @@ from typing import Any, TypeVar, cast
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+COMPILER = "torch._dynamo"
+
 
 def eager(function: F) -> F:
     """`function`, which runs as it is written even inside `torch.compile`.
@@ -20,7 +22,7 @@ def eager(function: F) -> F:
     @functools.wraps(function)
     def call(*args: Any, **keywords: Any) -> Any:
         nonlocal disabled
-        if "torch._dynamo" not in sys.modules:
+        if COMPILER not in sys.modules:
             return function(*args, **keywords)
         if disabled is None:
             disabled = sys.modules["torch"].compiler.disable(function)

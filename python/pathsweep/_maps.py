@@ -5,7 +5,6 @@ from __future__ import annotations
 import inspect
 import json
 import sys
-import warnings
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -117,8 +116,11 @@ class Scene:
         cells = self._values(value, key)
         return value if cells is value else ma.filled(np.abs(cells.astype(float)) > 0, False)
 
+    def _can_place(self, shapes: Any) -> bool:
+        return bool(getattr(shapes, "crs", None) and self.raster.crs)
+
     def _shapes(self, value: Any) -> list[tuple[Array, bool, Exception | None]]:
-        if getattr(value, "crs", None) and self.raster.crs:
+        if self._can_place(value):
             value = value.to_crs(self.raster.crs.to_wkt())
         # A frame's other columns need not be JSON.
         value = getattr(value, "geometry", value) if hasattr(value, "to_crs") else value
@@ -131,14 +133,14 @@ class Scene:
         each = value if isinstance(value, list | tuple) else [value]
         if each and all(hasattr(it, "__geo_interface__") for it in each):
             walls = np.zeros(self.cells.shape, bool)
-            shapes = [shape for it in each for shape in self._shapes(it)]
-            for cells, _, _ in shapes:
-                walls[tuple(cells.T)] = True
-            if shapes and not walls.any():
-                warnings.warn(
-                    "nothing in `blocked` lies on the grid, so it made no walls; shapes with no "
-                    "`crs` are taken to be in the map's own coordinates",
-                    stacklevel=6,
+            for it in each:
+                for cells, _, _ in self._shapes(it):
+                    walls[tuple(cells.T)] = True
+            # Shapes of a known system may well lie elsewhere. Others are most likely in another.
+            if not walls.any() and any(not self._can_place(it) and self._shapes(it) for it in each):
+                raise InputError(
+                    "nothing in `blocked` lies on the grid; give its shapes in the map's own "
+                    "coordinates, or give both them and the raster a `crs`"
                 )
         elif (walls := self._mask(value, "blocked")) is value:
             return False

@@ -1,9 +1,11 @@
 """Letting a question take a raster. Any other grid passes straight through."""
 
 import functools
+import sys
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
+from ._eager import COMPILER, eager
 from ._errors import InputError
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -35,14 +37,20 @@ def refuse_raster(value: object, name: str) -> None:
 
 
 def on_map(function: F) -> F:
-    """`function`, whose first argument may also be a rasterio dataset or a rioxarray array."""
+    """`function`, made `eager`, whose first argument may also be rasterio's or rioxarray's."""
 
-    @functools.wraps(function)
-    def call(grid: Any, *args: Any, **keywords: Any) -> Any:
+    @eager
+    def anywhere(grid: Any, *args: Any, **keywords: Any) -> Any:
         if not may_be_raster(grid):
             return function(grid, *args, **keywords)
         from ._maps import ask
 
         return ask(function, grid, args, keywords)
+
+    # On a small grid each further call would show in the time.
+    @functools.wraps(function)
+    def call(grid: Any, *args: Any, **keywords: Any) -> Any:
+        is_plain = COMPILER not in sys.modules and not may_be_raster(grid)
+        return (function if is_plain else anywhere)(grid, *args, **keywords)
 
     return cast(F, call)

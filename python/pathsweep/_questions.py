@@ -51,7 +51,6 @@ class Verdict:
     """Whether the two are equal, or for floats, differ by no more than rounding."""
 
 
-@eager
 @on_map
 def count(
     grid: GridInput,
@@ -71,7 +70,6 @@ def count(
     return _native.count(grid, preset, keywords, best, modulo)
 
 
-@eager
 @on_map
 def soft(
     grid: GridInput,
@@ -93,7 +91,6 @@ def soft(
     return Soft(*_native.soft(grid, preset, keywords, gamma, gradient))
 
 
-@eager
 @on_map
 def end_scores(
     grid: GridInput, preset: str | _native.Rules | None = None, **keywords: Unpack[Question]
@@ -131,7 +128,6 @@ def matches(
     return _native.matches(grid, preset, keywords, count, max_score)
 
 
-@eager
 @on_map
 def verify(
     grid: GridInput,

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from . import _native
-from ._eager import eager
 from ._errors import InputError
 from ._inputs import masked_cells
 from ._lists import listed
@@ -53,7 +52,6 @@ def _take(grid: Any, keywords: Any, key: str) -> list[Any] | None:
     return sites
 
 
-@eager
 @on_map
 def origins(
     grid: GridInput, preset: str | _native.Rules | None = None, **keywords: Unpack[Question]
@@ -69,7 +67,6 @@ def origins(
     return _native.origins(grid, preset, keywords, _take(grid, keywords, "start"))
 
 
-@eager
 @on_map
 def paths(
     grid: GridInput, preset: str | _native.Rules | None = None, **keywords: Unpack[Keywords]
@@ -85,7 +82,6 @@ def paths(
     return _native.paths(grid, preset, keywords, _take(grid, keywords, "end"))
 
 
-@eager
 @on_map
 def matrix(
     grid: GridInput, preset: str | _native.Rules | None = None, **keywords: Unpack[Question]

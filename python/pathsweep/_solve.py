@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from . import _native
-from ._eager import eager
 from ._on_map import on_map
 
 if TYPE_CHECKING:
@@ -15,7 +14,6 @@ if TYPE_CHECKING:
     from ._types import Array, GridInput, Keywords
 
 
-@eager
 @on_map
 def solve(
     grid: GridInput, preset: str | _native.Rules | None = None, **keywords: Unpack[Keywords]
@@ -45,7 +43,6 @@ def solve(
     return _native.solve(grid, preset, keywords)
 
 
-@eager
 @on_map
 def solve_both(
     grid: GridInput, preset: str | _native.Rules | None = None, **keywords: Unpack[Keywords]
@@ -59,7 +56,6 @@ def solve_both(
     return _native.solve_both(grid, preset, keywords)
 
 
-@eager
 @on_map
 def table(
     grid: GridInput,

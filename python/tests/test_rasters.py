@@ -152,7 +152,8 @@ def test_shapes_may_be_none_or_bare_or_off_the_map(tmp_path):
         whole = ps.solve(land, "terrain").score
         assert ps.solve(land, "terrain", blocked=sites.iloc[:0]).score == whole
         assert ps.solve(land, "terrain", start=sites.values).path[0].tolist() == [1, 3]
-        with pytest.warns(UserWarning, match="made no walls"):
+        assert ps.solve(land, "terrain", blocked=sites.translate(1, 1)).score == whole
+        with pytest.raises(ps.InputError, match="nothing in `blocked` lies on the grid"):
             ps.solve(land, "terrain", blocked=sites[0])
 
 

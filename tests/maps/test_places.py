@@ -161,3 +161,13 @@ def test_a_long_line_follows_its_parallel():
     north = pyproj.Transformer.from_crs(4326, UTM, always_xy=True).transform(129, 54)[1]
     walls = open_cells("--blocked line.geojson").mask
     assert np.flatnonzero(walls[:, 100]).tolist() == [int((6_020_000 - north) // 1000)]
+
+
+def test_walls_that_all_miss_the_map_are_refused_unless_their_system_is_known():
+    save(np.ones((3, 4), "u1"))
+    Path("far.json").write_text('{"type": "Point", "coordinates": [10, 10]}')
+    assert solve("land.tif --blocked far.json").stdout == "3\n"
+    Path("far.json").write_text('{"type": "Point", "coordinates": [37.5, 127]}')
+    Path("far.csv").write_text("x,y\n127,37.5\n")
+    for name in ["far.json", "far.csv"]:
+        assert "names no coordinate system" in solve(f"land.tif --blocked {name}", 2).stderr

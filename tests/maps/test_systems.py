@@ -67,7 +67,17 @@ def test_a_longitude_and_latitude_goes_there_and_back(system, form):
     assert answer.stdout == "1\n1 2\n"
     found = features("at.json")[0]["geometry"]["coordinates"][0]
     assert pyproj.Geod(ellps="WGS84").inv(lon, lat, *found)[2] < metres
-    assert ("WGS 84" in answer.stderr) == (system == "EPSG:26715")
+    assert "WGS 84" not in answer.stderr
+
+
+@pytest.mark.parametrize(
+    ("system", "north", "size", "cause"),
+    [("EPSG:26715", 4.4e6, 10, "more than a cell"), ("EPSG:26706", 7e6, 100, "hundreds of metres")],
+)
+def test_a_rough_shift_of_datum_is_refused_where_it_could_miss_the_cell(system, north, size, cause):
+    save(np.ones((3, 4), "u1"), crs=system, transform=Affine(size, 0, 5e5, 0, -size, north))
+    assert cause in solve("land.tif --geojson out.json", 2).stderr
+    assert solve("land.tif").stdout == "3\n"
 
 
 def test_a_system_that_cannot_be_read_is_not_taken_for_none():

@@ -1,5 +1,6 @@
 //! How to read the grid: what the command takes as flags, and the page keeps in its address.
 
+use pathsweep::__private::phrase;
 use pathsweep::{Result, Sum};
 use pathsweep_io::Reader;
 use pathsweep_judge::invalid;
@@ -17,7 +18,10 @@ pub fn sum(settings: &Value) -> Result<Option<Sum>> {
 pub fn apply(mut reader: Reader, settings: &Value) -> Result<Reader> {
     for key in KEYS {
         let Some(value) = settings[key].as_str() else { continue };
-        let unusable = || invalid(format!("`{key}` cannot be {value:?}")).advise("remove it");
+        let unusable = || {
+            invalid(phrase!("`{key}` cannot be {value}", key, value = format_args!("{value:?}")))
+                .advise("remove it")
+        };
         reader = match key {
             "header" => reader.header(value.parse()?),
             "labels" => reader.labels(value.parse().map_err(|_| unusable())?),

@@ -3,8 +3,8 @@
 use std::cell::OnceCell;
 use std::fmt;
 
-use pathsweep::__private::{Message, has_blocked_cell};
-use pathsweep::{Grid, Result, RowSource, Rules};
+use pathsweep::__private::{Message, Phrase, has_blocked_cell, phrase};
+use pathsweep::{Grid, Result, RowSource, Rules, Spelling};
 
 use crate::bytes::input::Gauge;
 use crate::map::Georeference;
@@ -119,11 +119,13 @@ impl RowSource for GridFile {
     }
 
     fn locate(&self, cell: (usize, usize)) -> Option<String> {
-        Some(match self.source.locate(cell) {
-            Some(place) if self.name.is_empty() => place,
-            Some(place) => format!("{}: {place}", self.name),
-            None => self.name.clone(),
-        })
+        Some(self.place(cell).map_or_else(String::new, |it| it.worded(Spelling::Flags.into())))
+    }
+
+    fn place(&self, cell: (usize, usize)) -> Option<Phrase> {
+        let name = (!self.name.is_empty()).then(|| phrase!("{name}", name = &self.name));
+        let parts = name.into_iter().chain(self.source.place(cell));
+        parts.reduce(|name, place| phrase!("{name}: {place}", name, place))
     }
 }
 

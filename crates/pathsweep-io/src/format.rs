@@ -2,6 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
+use pathsweep::__private::{Phrase, phrase};
 use pathsweep::{Error, ErrorKind, Result};
 
 use crate::error::invalid;
@@ -114,7 +115,11 @@ impl Format {
     /// The format of a file that starts with `head`.
     pub(crate) fn recognise(head: &[u8]) -> Result<Self> {
         if let Some((_, what, remedy)) = UNSUPPORTED.iter().find(|kind| head.starts_with(kind.0)) {
-            return Err(invalid(format!("this is {what}, which cannot be read")).advise(*remedy));
+            return Err(invalid(phrase!(
+                "this is {what}, which cannot be read",
+                what = Phrase::from(*what)
+            ))
+            .advise(*remedy));
         }
         Ok(match head {
             [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => Self::Npy,

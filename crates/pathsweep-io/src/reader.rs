@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 
-use pathsweep::__private::grown_budget;
+use pathsweep::__private::{grown_budget, phrase};
 use pathsweep::{ErrorKind, Result, Rules, Sum};
 
 use crate::bytes::input::Input;
@@ -165,7 +165,7 @@ impl Reader {
         }
         let is_text = matches!(format, Format::Text | Format::Digits);
         if settings.rules.cells().is_some() && !is_text {
-            return Err(misfit(format!("`cells` is for text, but the format is {format}"))
+            return Err(misfit(phrase!("`cells` is for text, but the format is {format}", format))
                 .advise("drop it"));
         }
         if !matches!(format, Format::Png | Format::Tiff) {
@@ -192,8 +192,11 @@ impl Reader {
             #[cfg(feature = "sheets")]
             Format::Xlsx => crate::xlsx::open(input, settings),
             #[cfg(not(all(feature = "numpy", feature = "rasters", feature = "sheets")))]
-            _ => Err(crate::error::invalid(format!("this build cannot read the format {format}"))
-                .advise("give the grid as text")),
+            _ => Err(crate::error::invalid(phrase!(
+                "this build cannot read the format {format}",
+                format
+            ))
+            .advise("give the grid as text")),
         }
     }
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::SystemTime;
 
+use pathsweep::__private::phrase;
 use pathsweep::{Error, ErrorKind, Result};
 
 use super::sidecars::Sidecars;
@@ -68,8 +69,11 @@ impl Input {
             return Err(Error::new(ErrorKind::Io, "this is a directory; name a file in it"));
         }
         let input = File::open(path).and_then(Self::file).map_err(|error| {
-            let message = format!("cannot open it: {error}; check the path and its permissions");
-            Error::new(ErrorKind::Io, message).with_source(error)
+            let message = phrase!(
+                "cannot open it: {error}; check the path and its permissions",
+                error = &error
+            );
+            Error::saying(ErrorKind::Io, message).with_source(error)
         })?;
         Ok(Self { sidecars: Sidecars::of(path), ..input })
     }
@@ -115,11 +119,12 @@ impl Input {
         }
         let failed = |error: io::Error| {
             let place = std::env::temp_dir();
-            let message = format!(
-                "cannot copy it to a temporary file in {}: {error}; make room there, or set TMPDIR",
-                place.display()
+            let message = phrase!(
+                "cannot copy it to a temporary file in {place}: {error}; make room there, or set TMPDIR",
+                place = place.display(),
+                error = &error
             );
-            Error::new(ErrorKind::Io, message).with_source(error)
+            Error::saying(ErrorKind::Io, message).with_source(error)
         };
         let mut copy = tempfile::tempfile().map_err(failed)?;
         let mut chunk = vec![0; 64 << 10];
@@ -197,7 +202,8 @@ pub(crate) fn read_error(error: io::Error) -> Error {
     match error.kind() {
         io::ErrorKind::InvalidData => invalid(error.to_string()),
         io::ErrorKind::UnexpectedEof => invalid("the file is cut off; copy or save it again"),
-        _ => Error::new(ErrorKind::Io, format!("cannot read it: {error}")).with_source(error),
+        _ => Error::saying(ErrorKind::Io, phrase!("cannot read it: {error}", error = &error))
+            .with_source(error),
     }
 }
 

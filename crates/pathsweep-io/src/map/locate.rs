@@ -1,6 +1,6 @@
 //! From points to cells and back, in a map's own coordinates or in longitude and latitude.
 
-use pathsweep::__private::{Message, phrase};
+use pathsweep::__private::phrase;
 use pathsweep::{Error, Map, MapPoint, Result};
 
 use super::system::{Reading, System};
@@ -80,10 +80,26 @@ impl Georeference {
         self.system().map(drop)
     }
 
-    /// What the user should hear before trusting a longitude and latitude on this map.
-    #[doc(hidden)]
-    pub fn datum_note(&self) -> Option<Message> {
-        self.known_system()?.datum_note()
+    /// Fails unless the shift between the datum of `system` and WGS 84 is known to within a cell.
+    pub(crate) fn require_shift(&self, system: &System) -> Result<()> {
+        let Some(own) = self.known_system() else { return Ok(()) };
+        let (rows, cols) = self.shape;
+        let centre = own.lon_lat(self.transform.point(rows as f64 / 2.0, cols as f64 / 2.0));
+        let error = system.shift_error(centre.unwrap_or_default());
+        let (height, width) = self.transform.cell_size();
+        let cause = match error {
+            _ if error <= height.min(width) * own.metres() => return Ok(()),
+            f64::INFINITY => phrase!(
+                "no shift from the datum to WGS 84 is known here, so longitudes and latitudes could be off by hundreds of metres"
+            ),
+            _ => phrase!(
+                "the shift from the datum to WGS 84 is known only to {error} m, which is more than a cell",
+                error
+            ),
+        };
+        Err(misfit(cause)
+            .advise("keep to the map's own coordinates")
+            .advise("reproject the file, as gdalwarp and ogr2ogr do"))
     }
 
     fn summary(&self) -> String {
@@ -126,12 +142,12 @@ impl Georeference {
     /// The system, for work that cannot do without it.
     pub(crate) fn system(&self) -> Result<&System> {
         let cause = match self.reading() {
-            Ok(Some(system)) if system.has_shift() => return Ok(system),
-            Ok(Some(_)) => {
-                let cause = "no shift from the map's datum to WGS 84 is known, so longitudes and latitudes could be off by hundreds of metres";
-                return Err(misfit(cause)
-                    .advise("keep to the map's own coordinates")
-                    .advise("reproject the raster, as gdalwarp does"));
+            Ok(Some(system)) => {
+                // This is asked for each point, and nearly every system passes wherever it lies.
+                if system.shift_error((0.0, 0.0)) > 0.0 {
+                    self.require_shift(system)?;
+                }
+                return Ok(system);
             }
             Ok(None) => phrase!(
                 "the raster names no coordinate system, so it has no longitudes and latitudes"

@@ -47,10 +47,10 @@ pub fn features_of(
     }
     let is_angle = |&(x, y): &Point| x.abs() <= 360.0 && y.abs() <= 90.0;
     let frame = match root["crs"]["properties"]["name"].as_str() {
-        _ if coordinates == Coordinates::Own => Frame::Own,
+        _ if coordinates == Coordinates::Own => Frame::Bare,
         Some(name) => Frame::named(name, map)?,
         None if all.iter().flat_map(Parts::vertices).all(is_angle) => Frame::LonLat,
-        None => Frame::Own,
+        None => Frame::Bare,
     };
     let features = items.iter().zip(all).enumerate().map(|(number, (item, parts))| {
         parts.feature(id(item, number), &frame, map).map_err(in_item(number))
@@ -75,6 +75,8 @@ fn malformed(fault: impl std::fmt::Display) -> Error {
 
 /// The system that a file's coordinates are in.
 enum Frame {
+    /// The map's own, for want of any other.
+    Bare,
     Own,
     LonLat,
     Other(Box<System>),
@@ -94,12 +96,13 @@ impl Frame {
             ))
             .advise("export it in EPSG:4326")
         })?;
+        map.require_shift(&system)?;
         Ok(Self::Other(system.into()))
     }
 
     fn point(&self, (x, y): Point) -> Result<MapPoint> {
         Ok(match self {
-            Self::Own => MapPoint::new(x, y),
+            Self::Bare | Self::Own => MapPoint::new(x, y),
             Self::LonLat => MapPoint::lon_lat(x, y),
             Self::Other(system) => system.lon_lat((x, y)).map(|(x, y)| MapPoint::lon_lat(x, y))?,
         })
@@ -108,7 +111,7 @@ impl Frame {
     /// A `line` in the map's own coordinates. What is straight in this frame is curved there, so it
     /// gains points. It runs on across the antimeridian, and does not jump back round the Earth.
     fn trace(&self, line: &[Point], map: &Georeference) -> Result<Vec<Point>> {
-        if matches!(self, Self::Own) {
+        if matches!(self, Self::Bare | Self::Own) {
             return Ok(line.to_vec());
         }
         let period = map.system()?.period();
@@ -189,7 +192,7 @@ impl Parts {
 
     fn feature(&self, id: Value, frame: &Frame, map: &Georeference) -> Result<Feature> {
         let (mut cells, mut miss) = (Vec::new(), None);
-        if !matches!(frame, Frame::Own) {
+        if !matches!(frame, Frame::Bare | Frame::Own) {
             map.system()?;
         }
         for &point in &self.points {
@@ -226,6 +229,8 @@ impl Parts {
                 None => invalid("it has no geometry").advise("leave it out"),
             });
         }
-        Ok(Feature { id, cells, is_point: self.vertices().count() == 1, miss })
+        let count = self.vertices().count();
+        let is_bare = count > 0 && matches!(frame, Frame::Bare);
+        Ok(Feature { id, cells, is_point: count == 1, is_bare, miss })
     }
 }

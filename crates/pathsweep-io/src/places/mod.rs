@@ -82,6 +82,8 @@ pub struct Feature {
     pub cells: Vec<Run>,
     /// Whether it is one point.
     pub is_point: bool,
+    /// Whether its numbers were taken as they are, with no word on what system they are in.
+    pub is_bare: bool,
     /// The error for a point of it that is off the map, or for the whole if that is.
     pub miss: Option<Error>,
 }

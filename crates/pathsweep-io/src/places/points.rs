@@ -128,6 +128,7 @@ impl Columns {
             None => number.into(),
         };
         let cells = cell.iter().map(|&(row, col)| (row, col..col + 1)).collect();
-        Ok(Feature { id, cells, is_point: true, miss: cell.err() })
+        let is_bare = !matches!(self.kind, Kind::LonLat);
+        Ok(Feature { id, cells, is_point: true, is_bare, miss: cell.err() })
     }
 }

@@ -53,7 +53,7 @@ pub(super) fn read(
     if let [(_, cells)] = &groups[..] {
         groups = (0_usize..).map(Value::from).zip(patches(cells)).collect();
     }
-    let feature = |(id, cells)| Feature { id, cells, is_point: false, miss: None };
+    let feature = |(id, cells)| Feature { id, cells, is_point: false, is_bare: false, miss: None };
     Ok(Contents { features: groups.into_iter().map(feature).collect(), shape: Some(turn(shape)) })
 }
 

@@ -83,17 +83,6 @@ impl Scene {
             scene.rules = keys.build()?;
         }
         if let Some(map) = &scene.map {
-            let named =
-                scene.rules.starts().iter().chain(scene.rules.ends()).chain(scene.rules.via());
-            let given = places.start.iter().chain(&places.end).chain(&places.via);
-            let given = given
-                .filter_map(|it| if let Source::Place(place) = it { Some(place) } else { None });
-            let has_angles = named
-                .chain(given)
-                .any(|it| matches!(it, Place::Point(point) if point.is_lon_lat()));
-            if has_angles || places.files().count() > scene.rasters.len() {
-                scene.notes.extend(map.datum_note());
-            }
             scene.rules = scene.rules.on_map(map)?;
         }
         Ok(scene)
@@ -161,7 +150,7 @@ impl Scene {
             features.iter().flat_map(|it| &it.cells).map(|run| run.1.len() as u128).sum::<u128>();
         afford("holding these places", count * PLACE_BYTES, reader.budget())
             .map_err(|error| error.within(&name))?;
-        let site = |Feature { id, cells, is_point, miss }| {
+        let site = |Feature { id, cells, is_point, miss, .. }| {
             let called = printable(&format!("{id} in {name}"));
             if let Some(error) = miss {
                 return Err(Error::within(error, called));
@@ -174,10 +163,16 @@ impl Scene {
         features.into_iter().map(site).collect()
     }
 
-    /// Walls may well reach past the raster, so what is off it is no error.
+    /// Walls may well reach past the raster, so what is off it is no error. But bare numbers that
+    /// all miss it are most likely in another system.
     fn block(&mut self, path: &Path, reader: &Reader) -> Result<()> {
         let (name, features) = self.features(path, reader)?;
         if features.iter().all(|feature| feature.cells.is_empty()) {
+            if features.iter().any(|feature| feature.is_bare) {
+                let cause = "nothing in it lies on the grid, and it names no coordinate system";
+                let error = misfit(cause).advise("give it in the map's own coordinates");
+                return Err(error.advise("in longitude and latitude").within(name));
+            }
             let cause =
                 phrase!("nothing in {name} lies on the grid, so it made no walls", name = name);
             self.notes.push(cause.into());

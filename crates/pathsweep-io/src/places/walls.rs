@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use pathsweep::__private::{Message, flag_walls, phrase};
+use pathsweep::__private::{Message, Phrase, flag_walls, phrase};
 use pathsweep::{Error, Grid, Place, Result, RowSource};
 
 use super::Scene;
@@ -179,7 +179,7 @@ impl RowSource for Walls<'_> {
         self.source.is_column_major()
     }
 
-    fn locate(&self, cell: Cell) -> Option<String> {
-        self.source.locate(cell)
+    fn place(&self, cell: Cell) -> Option<Phrase> {
+        self.source.place(cell)
     }
 }

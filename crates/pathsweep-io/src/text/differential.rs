@@ -90,9 +90,9 @@ fn grid(
                 seen.extend((0..rows).map(|row| format!("{:?}", cells(row))));
                 count += rows;
             }
-            seen.extend(
-                (0..count).map(|row| source.locate((row, 0)).expect("the row has been read")),
-            );
+            seen.extend((0..count).map(|row| {
+                format!("{:?}", source.place((row, 0)).expect("the row has been read"))
+            }));
             seen.extend(source.notes().iter().map(ToString::to_string));
             seen.push(source.has_met_blocked().to_string());
             Ok(())

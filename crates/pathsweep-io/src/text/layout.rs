@@ -120,8 +120,11 @@ fn check_delimiter(delimiter: char) -> Result<u8> {
         matches!(byte, 1..=0x7f) && !byte.is_ascii_alphanumeric() && !b"+-.\"\r\n".contains(byte)
     };
     u8::try_from(delimiter).ok().filter(is_usable).ok_or_else(|| {
-        misfit(format!("{delimiter:?} cannot be the delimiter"))
-            .advise("use a space, a tab, or ASCII punctuation other than + - . and \"")
+        misfit(phrase!(
+            "{delimiter} cannot be the delimiter",
+            delimiter = format_args!("{delimiter:?}")
+        ))
+        .advise("use a space, a tab, or ASCII punctuation other than + - . and \"")
     })
 }
 

@@ -25,7 +25,7 @@ mod titles;
 pub(crate) mod tokens;
 mod totals;
 
-use pathsweep::__private::Message;
+use pathsweep::__private::{Message, Phrase, phrase};
 use pathsweep::{Error, ErrorKind, Grid, Result, RowSource};
 
 use crate::bytes::input::{Input, changed};
@@ -240,7 +240,7 @@ impl RowSource for TextFile {
         Ok(())
     }
 
-    fn locate(&self, (row, _): (usize, usize)) -> Option<String> {
-        self.parser.rows.lines.line_of(row).map(|line| format!("line {line}"))
+    fn place(&self, (row, _): (usize, usize)) -> Option<Phrase> {
+        self.parser.rows.lines.line_of(row).map(|line| phrase!("line {line}", line))
     }
 }

@@ -183,6 +183,6 @@ pub(super) fn on(line: u64) -> impl Fn(Error) -> Error {
 }
 
 pub(super) fn long_gap(line: u64) -> Error {
-    let cause = format!("over {} MiB of blanks or titles with no number", MAX_GAP >> 20);
+    let cause = phrase!("over {most} MiB of blanks or titles with no number", most = MAX_GAP >> 20);
     on(line)(invalid(cause).advise("remove them"))
 }

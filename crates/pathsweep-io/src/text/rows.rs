@@ -282,9 +282,11 @@ impl Rows {
                     None => error.suggest(RAGGED, "ragged", true),
                 }
             }
-            _ if room == MAX_WIDTH => invalid(format!("a row may have at most {MAX_WIDTH} cells"))
-                .advise("check the line ends")
-                .advise("save it as .npy"),
+            _ if room == MAX_WIDTH => {
+                invalid(phrase!("a row may have at most {most} cells", most = MAX_WIDTH))
+                    .advise("check the line ends")
+                    .advise("save it as .npy")
+            }
             // `TextFile` measures the rest of the row, and words this with the size that would do.
             _ => Error::new(ErrorKind::Memory, "the row does not fit in the memory budget"),
         }

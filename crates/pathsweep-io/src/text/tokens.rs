@@ -229,7 +229,11 @@ impl<R: Read> Tokens<R> {
             self.window.consume(length);
         }
         let (line, most) = (self.window.line, MAX_GAP >> 20);
-        Err(invalid(format!("line {line}: over {most} MiB of blanks with no number; remove them")))
+        Err(invalid(phrase!(
+            "line {line}: over {most} MiB of blanks with no number; remove them",
+            line,
+            most
+        )))
     }
 
     /// Parses one token the plain way, if there is one.

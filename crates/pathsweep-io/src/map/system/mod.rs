@@ -7,7 +7,7 @@ mod wkt;
 
 use std::f64::consts::{PI, TAU};
 
-use pathsweep::__private::{Message, phrase};
+use pathsweep::__private::phrase;
 use pathsweep::Result;
 use proj4rs::Proj;
 use proj4rs::transform::transform;
@@ -19,6 +19,8 @@ use crate::settings::misfit;
 const EARTH: (f64, f64) = (6_378_137.0, 6_356_752.314_245_179);
 /// NAD27 is shifted by grids, which are not to hand. This is its mean shift over the 48 states.
 const NAD27: &str = "+ellps=clrk66 +towgs84=-8,160,176";
+/// How many metres that mean may be off there.
+const NAD27_ERROR: f64 = 20.0;
 
 /// A system; `None` if the files state none; or why the one that they state cannot be read.
 pub(super) type Reading = Result<Option<System>, String>;
@@ -151,19 +153,22 @@ impl System {
         Ok((along * rise, across * cosine.abs() * turn))
     }
 
-    /// Whether it is known how its datum lies in WGS 84, to within metres. As in PROJ, latitudes on a
-    /// sphere are taken over as they are.
-    pub(super) fn has_shift(&self) -> bool {
+    /// How far off, in metres, its shift to WGS 84 may be at a longitude and latitude: 0 for a
+    /// published shift, and infinity for none. As in PROJ, latitudes on a sphere are taken over.
+    pub(super) fn shift_error(&self, (lon, lat): (f64, f64)) -> f64 {
+        if self.definition.contains(NAD27) {
+            let is_in_48_states = (-125.0..-66.9).contains(&lon) && (24.4..49.4).contains(&lat);
+            return if is_in_48_states { NAD27_ERROR } else { f64::INFINITY };
+        }
         let (a, b) = self.own.ellipse_parameters();
         let is_like_wgs84 = a == b || (a - EARTH.0).abs().max((b - EARTH.1).abs()) < 0.5;
-        is_like_wgs84 || ["+towgs84=", "+datum="].iter().any(|key| self.definition.contains(key))
+        let is_shifted = ["+towgs84=", "+datum="].iter().any(|key| self.definition.contains(key));
+        if is_like_wgs84 || is_shifted { 0.0 } else { f64::INFINITY }
     }
 
-    /// What the user should hear, if the shift of its datum to WGS 84 is a rough one.
-    pub(super) fn datum_note(&self) -> Option<Message> {
-        let cause = "NAD27 was shifted to WGS 84 without its grids, which is off by up to 20 m in the 48 states and by more elsewhere";
-        let note = Message::new(cause).advise("give points in the map's own coordinates");
-        self.definition.contains(NAD27).then(|| note.advise("reproject the raster"))
+    /// Roughly the metres in a unit of Y.
+    pub(super) fn metres(&self) -> f64 {
+        if self.own.is_latlong() { EARTH.0 * self.unit } else { self.own.to_meter() }
     }
 
     /// The keys that state this system in a GeoTIFF by its code, if it has one.
