@@ -3,10 +3,12 @@
 use std::ffi::OsString;
 use std::time::Duration;
 
-use pathsweep::__private::Phrase;
+use pathsweep::__private::{Phrase, phrase};
 use pathsweep::{Error, Result, Spelling, parse_size};
 use pathsweep_judge::{Overrides, invalid, split_command};
 use pathsweep_view::Language;
+
+use crate::output::say;
 
 #[derive(Clone, Copy, clap::Args)]
 pub struct Speech {
@@ -22,6 +24,10 @@ impl Speech {
 
     pub fn word(self, phrase: Phrase) -> String {
         self.lang.unwrap_or_default().translate(&phrase, Spelling::Flags)
+    }
+
+    pub fn note(self, note: Phrase) {
+        say(self.word(phrase!("note: {note}", note)));
     }
 
     /// What `error` says in this language, less any remedy by a flag that only `solve` has.

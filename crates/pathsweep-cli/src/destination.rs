@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
+use pathsweep::__private::phrase;
 use pathsweep::Result;
 use pathsweep_judge::{cannot, invalid};
 use same_file::Handle;
@@ -122,7 +123,7 @@ impl Destination {
     }
 
     fn failure(&self, error: io::Error) -> pathsweep::Error {
-        cannot(format_args!("write {}", self.name.display()), error)
+        cannot(phrase!("write {path}", path = self.name.display()), error)
     }
 }
 

@@ -8,14 +8,16 @@ use anstream::ColorChoice;
 use clap::value_parser;
 use pathsweep::__private::explain::{Questions, explain, too_large};
 use pathsweep::__private::keys::KEYS;
-use pathsweep::{Result, Spelling};
+use pathsweep::__private::phrase;
+use pathsweep::Result;
 use pathsweep_judge::{Asked, Checks, Input, Problem, cannot, invalid};
 use pathsweep_view::{Language, Lesson, Terminal, page};
 
 use crate::Answer;
+use crate::contest::Speech;
 use crate::destination::Destination;
 use crate::options::{Options, named, open_bytes};
-use crate::output::{note, print_text, say};
+use crate::output::{print_text, say};
 use crate::rules::RuleArgs;
 use crate::task::{Passes, Task};
 
@@ -61,7 +63,7 @@ pub struct Args {
     html: Option<PathBuf>,
     /// English or Korean [default: English, but a page follows its browser]
     #[arg(long, value_name = "en|ko")]
-    lang: Option<Language>,
+    pub lang: Option<Language>,
     #[command(flatten)]
     rules: RuleArgs,
     #[command(flatten)]
@@ -124,30 +126,35 @@ impl Args {
         let (source, _) = open_bytes(file)?;
         let mut bytes = Vec::new();
         (source.take((MOST_MIB << 20) + 1).read_to_end(&mut bytes))
-            .map_err(|error| cannot(format_args!("read {name}"), error))?;
+            .map_err(|error| cannot(phrase!("read {name}", name), error))?;
         if bytes.len() as u64 > MOST_MIB << 20 {
             return Err(too_large(format!("{name} has over {MOST_MIB} MiB")));
         }
         let mut input = Input::new(problem, Checks::Lenient);
         let cases = input.cases(&bytes[..]);
-        let language = self.lang.unwrap_or_default();
-        input.notes().iter().for_each(|own| note(language.tell(own, Spelling::Flags)));
+        let speech = Speech { lang: self.lang };
+        input.notes().iter().for_each(|own| speech.note(own.cause.clone()));
         let cases = cases.map_err(|error| error.within(name))?;
 
         let count = cases.len();
         let chosen = match self.case.map(NonZeroUsize::get) {
-            _ if count == 0 => return Err(invalid(format!("{name} has no case to explain"))),
+            _ if count == 0 => return Err(invalid(phrase!("{name} has no case to explain", name))),
             Some(number) if number > count => {
-                return Err(invalid(format!(
-                    "--case {number}: the last case of {name} is {count}"
+                return Err(invalid(phrase!(
+                    "--case {number}: the last case of {name} is {count}",
+                    number,
+                    name,
+                    count
                 )));
             }
             Some(number) => number..=number,
             None => 1..=count.min(MOST_CASES),
         };
         if self.case.is_none() && count > MOST_CASES {
-            note(format_args!(
-                "these are the first {MOST_CASES} of {count} cases; --case N shows another"
+            speech.note(phrase!(
+                "these are the first {shown} of {count} cases; --case N shows another",
+                shown = MOST_CASES,
+                count
             ));
         }
         let Asked { score, count: all, best_count, modulo } = problem.asked();

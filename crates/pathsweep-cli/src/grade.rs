@@ -44,7 +44,7 @@ pub struct Args {
     #[command(flatten)]
     limits: LimitArgs,
     #[command(flatten)]
-    speech: Speech,
+    pub speech: Speech,
 }
 
 impl Args {

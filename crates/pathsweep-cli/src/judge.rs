@@ -8,7 +8,7 @@ use pathsweep_judge::{Checks, Input, Problem};
 use crate::Answer;
 use crate::contest::Speech;
 use crate::options::{named, open_bytes};
-use crate::output::{note, print_text};
+use crate::output::print_text;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -30,7 +30,7 @@ pub struct Args {
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     memory: Option<usize>,
     #[command(flatten)]
-    speech: Speech,
+    pub speech: Speech,
 }
 
 impl Args {
@@ -46,7 +46,7 @@ impl Args {
         let checks = if self.strict { Checks::Strict } else { Checks::Lenient };
         let mut input = Input::new(&problem, checks);
         let output = input.judge(bytes, self.memory);
-        input.notes().iter().for_each(|own| note(self.speech.word(own.cause.clone())));
+        input.notes().iter().for_each(|own| self.speech.note(own.cause.clone()));
         print_text(&output.map_err(|error| error.within(name))?)?;
         Ok(Answer::Done)
     }

@@ -32,7 +32,9 @@ mod verify;
 use std::ffi::OsString;
 
 use clap::{Parser, Subcommand};
-use pathsweep::{ErrorKind, Result};
+use contest::Speech;
+use pathsweep::__private::phrase;
+use pathsweep::{ErrorKind, Result, Spelling};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -90,6 +92,17 @@ enum Answer {
 }
 
 impl Command {
+    fn speech(&self) -> Speech {
+        match self {
+            Self::Explain(args) => Speech { lang: args.lang },
+            Self::Problems(problems::Args { speech, .. })
+            | Self::Judge(judge::Args { speech, .. })
+            | Self::Stress(stress::Args { speech, .. })
+            | Self::Grade(grade::Args { speech, .. }) => *speech,
+            _ => Speech { lang: None },
+        }
+    }
+
     fn run(self) -> Result<Answer> {
         match self {
             Self::Solve(args) => args.run(),
@@ -125,20 +138,18 @@ pub fn run(args: impl IntoIterator<Item: Into<OsString> + Clone>) -> u8 {
             return if usage.use_stderr() { 2 } else { 0 };
         }
     };
-    match command.run() {
-        Ok(Answer::Done) => 0,
-        Ok(Answer::Negative) => 1,
-        Err(error) if error.kind() == ErrorKind::NoPath => {
-            output::say(error);
-            1
-        }
-        Err(error) if error.kind() == ErrorKind::IllegalPath => {
-            output::say(format_args!("illegal path: {error}"));
-            1
-        }
-        Err(error) => {
-            output::say(format_args!("error: {error}"));
-            2
-        }
-    }
+    let speech = command.speech();
+    let error = match command.run() {
+        Ok(Answer::Done) => return 0,
+        Ok(Answer::Negative) => return 1,
+        Err(error) => error,
+    };
+    let message = speech.lang.unwrap_or_default().tell(error.message(), Spelling::Flags);
+    let (line, status) = match error.kind() {
+        ErrorKind::NoPath => (phrase!("{message}", message), 1),
+        ErrorKind::IllegalPath => (phrase!("illegal path: {message}", message), 1),
+        _ => (phrase!("error: {message}", message), 2),
+    };
+    output::say(speech.word(line));
+    status
 }

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
 
+use pathsweep::__private::phrase;
 use pathsweep::Result;
 use pathsweep_io::{GridFile, Reader};
 use pathsweep_judge::cannot;
@@ -37,7 +38,7 @@ impl Origin {
         let copy =
             tempfile::tempfile().and_then(|mut copy| io::copy(&mut bytes, &mut copy).map(|_| copy));
         Ok(Self::Copy(
-            copy.map_err(|error| cannot(format_args!("keep a copy of {name}"), error))?,
+            copy.map_err(|error| cannot(phrase!("keep a copy of {name}", name = &name), error))?,
             name,
         ))
     }

@@ -85,12 +85,11 @@ impl Outputs {
     }
 
     /// Fails before the solve, if its routes could not be put on the Earth after it.
-    pub fn check_map(&self, task: &mut Task, file: Option<&Path>) -> Result<()> {
+    pub fn check_map(&self, task: &Task, file: Option<&Path>) -> Result<()> {
         if self.has_routes() {
             let flag = if self.geojson.is_some() { "--geojson" } else { "--gpx" };
             let map = task.map().ok_or_else(|| no_map(file, flag))?;
             map.require_system().map_err(|error| error.within(flag))?;
-            map.datum_note().into_iter().for_each(|text| task.note_once(text));
         }
         Ok(())
     }

@@ -26,7 +26,7 @@ pub struct Args {
     /// An id to print the file of, or a .toml file to check and print
     problem: Option<PathBuf>,
     #[command(flatten)]
-    speech: Speech,
+    pub speech: Speech,
 }
 
 impl Args {

@@ -76,7 +76,7 @@ impl Args {
             Some(costs) => Task::of_pairwise(options, rules, costs, passes)?,
             None => Task::open(options, rules, &places, file, passes)?,
         };
-        outputs.check_map(&mut task, file)?;
+        outputs.check_map(&task, file)?;
         match self.each {
             None => self.best(&mut task, &outputs),
             Some(Each::End) => each::end(&mut task, &outputs, (self.json, self.path)),

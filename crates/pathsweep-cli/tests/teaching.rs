@@ -155,3 +155,20 @@ fn a_validator_checks_marks_and_arguments() {
         folder.read("leetcode-864/problem_statement/problem.en.tex").contains("'\\#' is a wall")
     );
 }
+
+#[test]
+fn mistakes_in_files_and_commands_are_told_in_korean() {
+    let folder = Folder::new();
+    folder.write("mine.toml", "version = 1\n[input]\nrows = [5, 1]\n");
+    folder.write("g.txt", "1 2\n3 x\n");
+    for (command, words) in [
+        ("judge mine.toml", "3번째 줄: `rows`: 이렇게 쓰세요: 작은 수를 먼저"),
+        ("judge boj-2069", "알 수 없는 문제입니다"),
+        ("judge boj-2096 gone.txt", "gone.txt 열기에 실패했습니다: 그런 파일이나 폴더가 없습니다"),
+        ("stress boj-2096 --tests gone -- true", "gone 목록 읽기에 실패했습니다"),
+        ("explain g.txt", "2번째 줄"),
+    ] {
+        let command = command.replacen(' ', " --lang ko ", 1);
+        folder.fails(&format!("pathsweep {command}"), 2, &["오류: ", words]);
+    }
+}

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use pathsweep::__private::formula;
 use pathsweep::__private::keys::Entry;
+use pathsweep::__private::{formula, phrase};
 use pathsweep::{Constant, Result};
 
 use crate::invalid;
@@ -34,7 +34,7 @@ impl Formula {
     /// Reads a whole number, or a formula in quotes.
     pub fn read(value: Entry) -> Result<Self> {
         match value.as_str() {
-            Some(text) => Self::parse(text).map_err(|error| value.error(error)),
+            Some(text) => Self::parse(text).map_err(|error| value.locate(error)),
             None => value.integer().map(Self::whole),
         }
     }
@@ -53,14 +53,19 @@ impl Formula {
             let named =
                 numbers.iter().find(|(name, _)| *name == self.text).map(|&(_, value)| value);
             let value = named.or(self.text.parse().ok());
-            return value.ok_or_else(|| invalid(format!("{self} is not known here")));
+            return value
+                .ok_or_else(|| invalid(phrase!("{formula} is not known here", formula = self)));
         };
         let values: Vec<Constant> = numbers.iter().map(|&(_, value)| value.into()).collect();
         let names: Vec<_> = numbers.iter().map(|&(name, _)| name).zip(&values).collect();
         let value = tree.evaluate(&names)?;
-        value
-            .to_i64()
-            .ok_or_else(|| invalid(format!("{self} comes to {value}; make it whole, as `//` does")))
+        value.to_i64().ok_or_else(|| {
+            invalid(phrase!(
+                "{formula} comes to {value}; make it whole, as `//` does",
+                formula = self,
+                value
+            ))
+        })
     }
 }
 

@@ -34,6 +34,8 @@ pub use referee::{Allowance, Mebibytes, Overrides, Verdict};
 pub use solution::Target;
 pub use suite::{Order, Suite};
 
+use std::io;
+
 use pathsweep::__private::{Message, Phrase, phrase};
 use pathsweep::{Error, ErrorKind};
 
@@ -43,6 +45,17 @@ pub fn invalid(message: impl Into<Message>) -> Error {
 }
 
 /// The failure of `action`, such as `read grid.txt`.
-pub fn cannot(action: impl std::fmt::Display, error: std::io::Error) -> Error {
-    Error::new(ErrorKind::Io, format!("cannot {action}: {error}")).with_source(error)
+pub fn cannot(action: impl Into<Phrase>, error: io::Error) -> Error {
+    let cause = phrase!("cannot {action}: {why}", action = action.into(), why = reason(&error));
+    Error::saying(ErrorKind::Io, cause).with_source(error)
+}
+
+/// Why the system refused, in words that can be translated where it is a user's common slip.
+fn reason(error: &io::Error) -> Phrase {
+    match error.kind() {
+        io::ErrorKind::NotFound => phrase!("there is no such file or folder"),
+        io::ErrorKind::PermissionDenied => phrase!("permission is denied"),
+        io::ErrorKind::IsADirectory => phrase!("it is a folder"),
+        _ => phrase!("{error}", error),
+    }
 }

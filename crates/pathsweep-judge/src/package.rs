@@ -5,6 +5,7 @@
 use std::fs;
 use std::path::Path;
 
+use pathsweep::__private::phrase;
 use pathsweep::Result;
 
 use crate::case::fingerprint;
@@ -30,7 +31,7 @@ impl Problem {
         let samples = given.names().len();
         tests.into_iter().try_for_each(|folder| given.add_folder(folder))?;
 
-        let failed = |error| cannot(format_args!("write {}", out.display()), error);
+        let failed = |error| cannot(phrase!("write {path}", path = out.display()), error);
         let parent = out.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
         let scratch = fs::create_dir_all(parent)
             .and_then(|()| tempfile::tempdir_in(parent))

@@ -4,6 +4,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use pathsweep::__private::phrase;
 use pathsweep::Result;
 
 use crate::cannot;
@@ -40,7 +41,7 @@ impl Pair {
         }
         for (path, text) in missing {
             write_new(path, text)
-                .map_err(|e| cannot(format_args!("write {}", path.display()), e))?;
+                .map_err(|e| cannot(phrase!("write {path}", path = path.display()), e))?;
         }
         Ok(true)
     }

@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 pub use pathsweep::__private::quote;
+use pathsweep::__private::{Phrase, phrase};
 use pathsweep::Result;
 
 use crate::{cannot, invalid};
@@ -14,7 +15,7 @@ const EXCERPT_WIDTH: usize = 160;
 
 /// Opens a file to read it.
 pub fn open(path: &Path) -> Result<File> {
-    File::open(path).map_err(|error| cannot(format_args!("open {}", path.display()), error))
+    File::open(path).map_err(|error| cannot(phrase!("open {path}", path = path.display()), error))
 }
 
 /// Reads at most `most_mib` MiB of UTF-8 or UTF-16, and makes every line end in `\n`. Bytes of
@@ -24,8 +25,9 @@ pub fn read(input: impl Read, most_mib: u64) -> Result<String> {
     let count = (input.take((most_mib << 20) + 1).read_to_end(&mut bytes))
         .map_err(|error| cannot("read it", error))?;
     if count as u64 > most_mib << 20 {
-        return Err(invalid(format!(
-            "it is over the limit of {most_mib} MiB; is it the right file?"
+        return Err(invalid(phrase!(
+            "it is over the limit of {most_mib} MiB; is it the right file?",
+            most_mib
         )));
     }
     let utf16 = |unit: fn([u8; 2]) -> u16| {
@@ -47,7 +49,7 @@ pub fn printable(text: &str) -> String {
 }
 
 /// The first lines of `text`, each cut to a terminal's width or so, and [`printable`].
-pub fn excerpt(text: &str) -> String {
+pub fn excerpt(text: &str) -> Phrase {
     let mut shown = String::new();
     for line in text.lines().take(EXCERPT_LINES) {
         shown += &match line.char_indices().nth(EXCERPT_WIDTH) {
@@ -56,14 +58,16 @@ pub fn excerpt(text: &str) -> String {
         };
     }
     match text.lines().count() {
-        0 => "(nothing)".to_owned(),
-        count if count > EXCERPT_LINES => format!("{shown}({} more lines)", count - EXCERPT_LINES),
-        _ => shown[..shown.len() - 1].to_owned(),
+        0 => phrase!("(nothing)"),
+        count if count > EXCERPT_LINES => {
+            phrase!("{shown}({more} more lines)", shown, more = count - EXCERPT_LINES)
+        }
+        _ => phrase!("{lines}", lines = &shown[..shown.len() - 1]),
     }
 }
 
 /// The last lines of `text`, as an [`excerpt`].
-pub fn ending(text: &str) -> String {
+pub fn ending(text: &str) -> Phrase {
     let lines: Vec<&str> = text.lines().collect();
     excerpt(&lines[lines.len().saturating_sub(EXCERPT_LINES)..].join("\n"))
 }

@@ -14,7 +14,7 @@ use pathsweep_judge::{Pair, Problem, Suite, invalid};
 
 use crate::Answer;
 use crate::contest::{LimitArgs, Speech, against, seconds};
-use crate::output::{note, print_text, say};
+use crate::output::{print_text, say};
 use crate::progress::StatusLine;
 
 const EXAMPLES: &str = "\
@@ -59,7 +59,7 @@ pub struct Args {
     #[arg(long, value_name = "COMMAND")]
     against: Option<String>,
     #[command(flatten)]
-    speech: Speech,
+    pub speech: Speech,
     /// Your source file, or your program and its arguments. It is run with no shell, and reads standard input
     #[arg(last = true, required = true)]
     command: Vec<OsString>,
@@ -74,7 +74,10 @@ impl Args {
         let (problem, speech) = (Problem::load(&self.problem)?, self.speech);
         let folder = self.out.as_deref().unwrap_or(Path::new(""));
         if folder.is_file() {
-            return Err(invalid(format!("--out: {} is a file; name a folder", folder.display())));
+            return Err(invalid(phrase!(
+                "--out: {folder} is a file; name a folder",
+                folder = folder.display()
+            )));
         }
         let report = self.stress(&problem)?;
         let input = report.failure.as_ref().map(|failure| problem.input_text(&failure.test.cases));
@@ -90,7 +93,7 @@ impl Args {
             report.allowance.lines().into_iter().for_each(|line| say(speech.word(line)));
         }
         print_text(&if self.json { view.json() } else { view.text() })?;
-        caveats(&report).into_iter().for_each(|caveat| note(speech.word(caveat)));
+        caveats(&report).into_iter().for_each(|caveat| speech.note(caveat));
         let Some(failure) = &report.failure else { return Ok(Answer::Done) };
         // The verdict stands, even where the pair cannot be saved.
         match save(folder, &problem, failure, view.input) {
@@ -102,7 +105,10 @@ impl Args {
                     output = output
                 )));
             }
-            Err(error) => say(format_args!("warning: {error}; choose another --out")),
+            Err(error) => {
+                let cause = error.message().cause.clone();
+                say(speech.word(phrase!("warning: {cause}; choose another --out", cause)));
+            }
         }
         Ok(Answer::Negative)
     }

@@ -49,9 +49,7 @@ impl View<'_> {
         let lines = report.allowance.lines().into_iter().chain([self.headline()]);
         let mut text: String = lines.map(|line| self.speech.word(line) + "\n").collect();
         for (title, body) in report.failure.iter().flat_map(|failure| self.sections(failure)) {
-            let body =
-                if body == excerpt("") { self.speech.word(phrase!("(nothing)")) } else { body };
-            text += &format!("\n{}:\n{body}\n", self.speech.word(title));
+            text += &format!("\n{}:\n{}\n", self.speech.word(title), self.speech.word(body));
         }
         if let Some(hint) = report.hint.clone() {
             let hint = self.speech.word(phrase!("hint: {hint}", hint = hint));
@@ -105,7 +103,7 @@ impl View<'_> {
     }
 
     /// Only a wrong answer is worked through by hand, so only that shows the answers and the path.
-    fn sections(&self, failure: &Failure) -> Vec<(Phrase, String)> {
+    fn sections(&self, failure: &Failure) -> Vec<(Phrase, Phrase)> {
         let is_short = self.input.len() <= MOST_SHOWN_BYTES;
         let input = if is_short { excerpt(self.input) } else { self.outline(failure) };
         let mut sections = vec![(phrase!("input"), input)];
@@ -131,22 +129,23 @@ impl View<'_> {
     }
 
     /// A few words in place of an input that is too long to show.
-    fn outline(&self, failure: &Failure) -> String {
+    fn outline(&self, failure: &Failure) -> Phrase {
         let shape =
             failure.test.cases.iter().map(Case::shape).max_by_key(|(rows, cols)| rows * cols);
         let bytes = self.input.len();
-        self.speech.word(match shape.unwrap_or_default() {
+        match shape.unwrap_or_default() {
             (0, _) => phrase!("({bytes} bytes; see the saved file)", bytes = bytes),
             (rows, cols) => {
                 phrase!("(a grid of {rows} x {cols}; see the saved file)", rows = rows, cols = cols)
             }
-        })
+        }
     }
 
     fn best_paths(&self, cases: &[Case]) -> String {
         let mut text = String::new();
         for (case, number) in cases.iter().zip(1..) {
-            let label = if cases.len() > 1 { format!("case {number}, ") } else { String::new() };
+            let case_name = self.speech.word(phrase!("case {number}", number));
+            let label = if cases.len() > 1 { case_name + ", " } else { String::new() };
             let lines = self.paths(case).unwrap_or_else(|error| match error.kind() {
                 ErrorKind::NoPath => vec![self.speech.word(phrase!("no path"))],
                 _ => vec![self.speech.tell(&error)],

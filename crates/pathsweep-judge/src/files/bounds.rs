@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use pathsweep::__private::phrase;
 use pathsweep::{Result, RowSource, Rules};
 use pathsweep_io::Reader;
 
@@ -27,7 +28,8 @@ pub(super) fn read(path: &Path) -> Result<Vec<(usize, usize)>> {
         }
         done += rows;
         if columns[0].len() > MOST_BOUNDS {
-            let message = format!("`bounds` may have at most {MOST_BOUNDS} rows; use `band`");
+            let message =
+                phrase!("`bounds` may have at most {most} rows; use `band`", most = MOST_BOUNDS);
             return Err(invalid(message).within(path.display()));
         }
     }

@@ -7,6 +7,7 @@ mod random;
 
 use std::ops::RangeInclusive;
 
+use pathsweep::__private::{Phrase, phrase};
 use pathsweep::{ErrorKind, Result};
 
 pub(crate) use fill::Fill;
@@ -178,7 +179,7 @@ impl Recipe {
     /// or have no answer, others like them take their place.
     pub fn draw(self, problem: &Problem) -> Result<(Vec<Case>, Option<String>)> {
         let mut random = Random(self.seed);
-        let mut fault = String::new();
+        let mut fault = Phrase::from("");
         for attempt in 0..ATTEMPTS {
             // First other values, then other shapes, and at last the largest, which holds any cell
             // that the rules name.
@@ -198,13 +199,15 @@ impl Recipe {
                 Err(error) if error.kind() == ErrorKind::Memory => {
                     return Err(error.instead_of("memory", "lower the problem's limits"));
                 }
-                Err(error) => fault = error.to_string(),
+                Err(error) => fault = error.message().cause.clone(),
             }
         }
-        Err(invalid(format!(
-            "{}: none of {ATTEMPTS} generated inputs has an answer ({fault}); narrow [input] to \
+        Err(invalid(phrase!(
+            "{id}: none of {attempts} generated inputs has an answer ({fault}); narrow [input] to \
              what the rules and any `require` suit, or give `no-path` under [output]",
-            problem.id()
+            id = problem.id(),
+            attempts = ATTEMPTS,
+            fault
         )))
     }
 
@@ -244,9 +247,12 @@ fn cells(
         return Ok(Vec::new());
     }
     if rows.saturating_mul(cols) > MOST_CELLS {
-        return Err(invalid(format!(
-            "a {rows} x {cols} grid is over the {MOST_CELLS} cells that can be generated; lower \
-             its sizes, or give `max-cells`"
+        return Err(invalid(phrase!(
+            "a {rows} x {cols} grid is over the {most} cells that can be generated; lower \
+             its sizes, or give `max-cells`",
+            rows,
+            cols,
+            most = MOST_CELLS
         )));
     }
     let paint = fill.painter(layout.values.clone(), layout.wall, (rows, cols), random);

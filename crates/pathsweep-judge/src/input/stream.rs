@@ -2,6 +2,7 @@
 
 use std::io::Read;
 
+use pathsweep::__private::{Phrase, phrase};
 use pathsweep::{Grid, Result, RowSource};
 use pathsweep_io::__private::{Integers, Tokens};
 
@@ -132,17 +133,17 @@ impl<R: Read> RowSource for Rows<'_, R> {
         Some(self.shape)
     }
 
-    fn locate(&self, cell: (usize, usize)) -> Option<String> {
+    fn place(&self, cell: (usize, usize)) -> Option<Phrase> {
         let (first, last) = (self.size_line, self.tokens.line());
         Some(if (self.block.0..self.block.1).contains(&cell.0) {
-            format!("line {}", self.tokens.line_of(self.index(cell)))
+            phrase!("line {line}", line = self.tokens.line_of(self.index(cell)))
         } else if last == first + self.block.1 as u64 {
             // Earlier lines are not kept, but so far there has been one for each row.
-            format!("line {}", first + 1 + cell.0 as u64)
+            phrase!("line {line}", line = first + 1 + cell.0 as u64)
         } else if last == first {
-            format!("line {first}")
+            phrase!("line {line}", line = first)
         } else {
-            format!("between line {first} and line {last}")
+            phrase!("between line {first} and line {last}", first, last)
         })
     }
 }

@@ -6,6 +6,7 @@
 use std::ops::RangeInclusive;
 
 use pathsweep::__private::keys::Entry;
+use pathsweep::__private::phrase;
 use pathsweep::{Characters, Number, Result};
 
 use super::layout::range;
@@ -24,8 +25,10 @@ struct Symbol {
 impl Symbol {
     fn new(character: char, number: Option<Number>, table: Entry) -> Result<Self> {
         let fault = || {
-            table
-                .error(format_args!("`cells` gives {character:?} a fraction; write a whole number"))
+            table.error(phrase!(
+                "`cells` gives {character} a fraction; write a whole number",
+                character = format_args!("{character:?}")
+            ))
         };
         let value = number.map(|number| number.to_i64().ok_or_else(fault)).transpose()?;
         Ok(Self { character, value, is_allowed: true, is_mark: false })
@@ -66,8 +69,9 @@ impl Alphabet {
             // With no rules, nothing asks for a character's value.
             let number = cells.map_or(Some(Some(Number::Int(place))), |own| own.get(character));
             let number = number.ok_or_else(|| {
-                values.unwrap_or(table).error(format_args!(
-                    "{character:?} has no value; name it in `cells` under [rules]"
+                values.unwrap_or(table).error(phrase!(
+                    "{character} has no value; name it in `cells` under [rules]",
+                    character = format_args!("{character:?}")
                 ))
             })?;
             add(&mut symbols, Symbol::new(character, number, table)?);

@@ -6,6 +6,7 @@
 
 use std::ops::RangeInclusive;
 
+use pathsweep::__private::Phrase;
 use pathsweep::__private::keys::Entry;
 use pathsweep::Result;
 
@@ -145,7 +146,9 @@ impl Fields {
         }
         let mut names: Vec<&str> = shapes.iter().map(|&(name, _)| name).chain(grid).collect();
         if let Some(index) = (0..names.len()).find(|&at| names[..at].contains(&names[at])) {
-            return Err(lines.error(format_args!("{} is there twice; rename one", names[index])));
+            return Err(
+                lines.error(phrase!("{name} is there twice; rename one", name = names[index]))
+            );
         }
         // The other names under `limits` are numbers that the input does not write.
         for name in limits.keys().filter(|name| !names.contains(name)).collect::<Vec<_>>() {
@@ -155,7 +158,7 @@ impl Fields {
         limits.table(&names)?;
         let field = |(name, sizes): &(&str, Vec<&str>)| {
             let values = limits.require(name, &format!("`{name} = [1, 100]`"))?;
-            let size = |size: &&str| Formula::parse(size).map_err(|error| lines.error(error));
+            let size = |size: &&str| Formula::parse(size).map_err(|error| lines.locate(error));
             let sizes = sizes.iter().map(size).collect::<Result<Vec<_>>>()?;
             Ok(Field { name: (*name).to_owned(), values: self::values(values, &sizes)?, sizes })
         };
@@ -183,9 +186,10 @@ impl Fields {
         let field = self.find(size).filter(|&field| self.all[field].is_number());
         let fixed = size.parse().ok().filter(|&size| size > 0).map(Side::Fixed);
         fixed.or(field.map(Side::Field)).ok_or_else(|| {
-            lines.error(format_args!(
-                "the grid's size {size:?} is neither a number from 1 up nor a name under \
-                 [input.limits]; make it one"
+            lines.error(phrase!(
+                "the grid's size {size} is neither a number from 1 up nor a name under \
+                 [input.limits]; make it one",
+                size = format_args!("{size:?}")
             ))
         })
     }
@@ -279,7 +283,7 @@ impl Fields {
 
     /// Reads a formula of the numbers, and of one line of columns.
     pub fn formula(&self, text: &str, entry: Entry) -> Result<Formula> {
-        let formula = Formula::parse(text).map_err(|error| entry.error(error))?;
+        let formula = Formula::parse(text).map_err(|error| entry.locate(error))?;
         let columns = self.columns_in(text).unwrap_or_default();
         let is_known = |name: &&str| {
             self.find(name).is_some_and(|at| self.all[at].is_number() || columns.contains(&at))
@@ -291,8 +295,8 @@ impl Fields {
     }
 }
 
-fn unknown(name: &str) -> String {
-    format!("{name} is not a number of this input; give it a range under [input.limits]")
+fn unknown(name: &str) -> Phrase {
+    phrase!("{name} is not a number of this input; give it a range under [input.limits]", name)
 }
 
 fn sketches(lines: Entry<'_>, mut wants_grid: bool) -> Result<Vec<Sketch<'_>>> {
@@ -335,7 +339,7 @@ fn values(limit: Entry, sizes: &[Formula]) -> Result<Values> {
             let (low, high) = (Formula::read(low)?, Formula::read(high)?);
             match low.constant().zip(high.constant()) {
                 Some((least, most)) if least > most => {
-                    Err(limit.expected(&format!("the lesser first: [{most}, {least}]")))
+                    Err(limit.expected(phrase!("the lesser first: [{most}, {least}]", most, least)))
                 }
                 _ => Ok(Values::Between(low, high)),
             }

@@ -142,7 +142,9 @@ impl Layout {
         if let Some(value) = table.get("max-cells") {
             let least = layout.cells((*layout.rows.start(), *layout.cols.start()));
             layout.max_cells = (value.integer()?.try_into().ok().filter(|&most| most >= least))
-                .ok_or_else(|| value.expected(&format!("at least the smallest grid's {least}")))?;
+                .ok_or_else(|| {
+                    value.expected(phrase!("at least the smallest grid's {least}", least))
+                })?;
         }
         layout.promises = Promises::parse(table, &layout)?;
         layout.unreadable().map_or(Ok(layout), |fault| Err(table.error(fault)))
@@ -177,7 +179,7 @@ impl Layout {
     }
 
     /// Why an input of this layout could not be told apart into its fields, if it could not.
-    fn unreadable(&self) -> Option<String> {
+    fn unreadable(&self) -> Option<Phrase> {
         let Fields { lines, all, sides } = &self.fields;
         let is_measured = |field| {
             let mut sizes = all.iter().flat_map(|field| &field.sizes);
@@ -188,7 +190,10 @@ impl Layout {
         let is_lost =
             |&at: &usize| all[at].is_number() && !self.fields.is_written(at) && !is_measured(at);
         if let Some(field) = (0..all.len()).find(is_lost) {
-            return Some(format!("{} is on none of the `lines`; add it to one", all[field].name));
+            return Some(phrase!(
+                "{name} is on none of the `lines`; add it to one",
+                name = &all[field].name
+            ));
         }
         if self.format == Format::Json {
             return (self.cases != Cases::One).then(|| "JSON holds one case; drop `cases`".into());
@@ -220,9 +225,11 @@ impl Layout {
                 Line::Columns(name, own) => (name, vec![all[own[0]].sizes[0].text()]),
             };
             if let Some(size) = sizes.into_iter().flat_map(names_in).find(|n| !known.contains(n)) {
-                return Some(format!(
+                return Some(phrase!(
                     "nothing tells where {name} ends; put {size} on a line before it, or, if \
-                     {name} is one line, let {size} be at least 1"
+                     {name} is one line, let {size} be at least 1",
+                    name,
+                    size
                 ));
             }
         }
@@ -340,7 +347,7 @@ pub(super) fn range(value: Entry) -> Result<RangeInclusive<i64>> {
         Some(_) => return Err(value.expected("[least, most], or one number")),
     };
     if least > most {
-        return Err(value.expected(&format!("the lesser first: [{most}, {least}]")));
+        return Err(value.expected(phrase!("the lesser first: [{most}, {least}]", most, least)));
     }
     Ok(least..=most)
 }

@@ -110,9 +110,10 @@ impl Layout {
             let (items, numbers) = (given.next().unwrap_or_default(), self.fields.numbers(&fitted));
             let count = field.lengths(&numbers)?.into_iter().fold(1, usize::saturating_mul);
             if count > MOST_ITEMS {
-                return Err(invalid(format!(
-                    "{} would have over the {MOST_ITEMS} items that can be generated; lower its size",
-                    field.name
+                return Err(invalid(phrase!(
+                    "{name} would have over the {most} items that can be generated; lower its size",
+                    name = &field.name,
+                    most = MOST_ITEMS
                 )));
             }
             let mut items = match self.fields.sides {

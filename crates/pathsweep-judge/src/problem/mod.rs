@@ -14,8 +14,8 @@ use std::borrow::Cow;
 use std::path::Path;
 use std::time::Duration;
 
+use pathsweep::__private::did_you_mean;
 use pathsweep::__private::keys::{Document, Entry, Shape as Stated, read_table};
-use pathsweep::__private::suggestion;
 use pathsweep::{Counting, Result, Rules, Solver, parse_size};
 
 pub(crate) use alphabet::Alphabet;
@@ -209,12 +209,9 @@ impl Problem {
 
     pub(crate) fn rulebook(&self) -> Result<&Rulebook> {
         self.rulebook.as_ref().ok_or_else(|| {
-            invalid(format!(
-                "{}: `rules` is missing, so there are no answers; add [rules] over a line such as \
+            invalid(phrase!("{id}: `rules` is missing, so there are no answers; add [rules] over a line such as \
                  `preset = \"descent\"`, or take the answers from your own brute force with \
-                 `--against 'COMMAND'` in `stress` or `generate`",
-                printable(&self.id)
-            ))
+                 `--against 'COMMAND'` in `stress` or `generate`", id = printable(&self.id)))
         })
     }
 
@@ -266,11 +263,9 @@ impl Problem {
 
 fn unknown(name: &str) -> pathsweep::Error {
     let by_number = catalogue().find(|id| id.ends_with(&format!("-{name}")));
-    invalid(format!(
-        "unknown problem {}{}; give a .toml file, or an id that `pathsweep problems` lists",
-        quote(name),
-        suggestion(by_number.unwrap_or(name), catalogue())
-    ))
+    let cause = phrase!("unknown problem {name}", name = quote(name));
+    invalid(did_you_mean(cause, by_number.unwrap_or(name), catalogue()))
+        .advise("give a .toml file, or an id that `pathsweep problems` lists")
 }
 
 /// The summary and the statement in `table`. What it lacks comes from `fallback`.
@@ -289,7 +284,7 @@ fn rulebook(table: Entry, keys: Keys, layout: &Layout) -> Result<Rulebook> {
             "they need one grid: either a line such as \"grid[N][M]\" under [input], or `size`",
         ));
     }
-    let rulebook = Rulebook::new(keys, layout).map_err(|error| table.error(error))?;
+    let rulebook = Rulebook::new(keys, layout).map_err(|error| table.locate(error))?;
     let rules = rulebook.rules();
     if !rules.grids().is_empty() || rules.needs_map() {
         return Err(table.error(

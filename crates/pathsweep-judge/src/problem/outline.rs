@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use pathsweep::__private::keys::Entry;
+use pathsweep::__private::phrase;
 use pathsweep::Result;
 
 use super::layout::range;
@@ -94,9 +95,10 @@ pub(super) fn outline(
         Side::Field(field) => {
             let (name, range) = (&fields.all[field].name, fields.all[field].range(&[]));
             let range = range.ok().filter(|range| *range.start() > 0).ok_or_else(|| {
-                table.error(format_args!(
+                table.error(phrase!(
                     "{name} is a size of the grid, so its limits must be plain numbers from 1 up; \
-                     say any more in `require` or `max-cells`"
+                     say any more in `require` or `max-cells`",
+                    name
                 ))
             })?;
             let size = |end: &i64| usize::try_from(*end).unwrap_or(usize::MAX);

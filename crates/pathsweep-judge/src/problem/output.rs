@@ -1,6 +1,7 @@
 //! The `[output]` table of a problem file: the line that answers each case.
 
 use pathsweep::__private::keys::Entry;
+use pathsweep::__private::phrase;
 use pathsweep::{Counting, ErrorKind, Goal, Number, Result, Rules, Solution, Solver};
 
 use super::{Fields, Posed, Rulebook};
@@ -80,7 +81,7 @@ impl Output {
             if output.no_path.is_none() {
                 return Err(value.error("it needs the line to print; give `no-path`"));
             }
-            let test = formula(&value.word()?, &scores, fields).map_err(|e| value.error(e))?;
+            let test = formula(&value.word()?, &scores, fields).map_err(|e| value.locate(e))?;
             let wanted = "a formula of the score and the input's numbers, such as \"score > T\"";
             output.no_path_if = Some(test.ok_or_else(|| value.expected(wanted))?);
         }
@@ -195,7 +196,13 @@ fn value(formula: &Formula, scores: &[(Goal, Number)], numbers: &Numbers) -> Res
     let names = score_names(Goal::Min).into_iter().chain([("max", Goal::Max)]);
     for (name, goal) in names.filter(|_| !scores.is_empty()) {
         let score = score_under(goal, scores);
-        let fraction = || invalid(format!("the output {formula} needs a whole score, not {score}"));
+        let fraction = || {
+            invalid(phrase!(
+                "the output {formula} needs a whole score, not {score}",
+                formula,
+                score
+            ))
+        };
         numbers.push((name, score.to_i64().ok_or_else(fraction)?));
     }
     formula.value(&numbers)
@@ -220,7 +227,7 @@ fn template(
 ) -> Result<Vec<Piece>> {
     let fault = || {
         let names: Vec<String> = plain.iter().map(|(name, _)| format!("{{{name}}}")).collect();
-        value.expected(&format!("no field here but {}, or a formula", names.join(", ")))
+        value.expected(phrase!("no field here but {names}, or a formula", names = names.join(", ")))
     };
     let (text, mut pieces) = (value.word()?, Vec::new());
     for (index, part) in text.split('{').enumerate() {
@@ -231,7 +238,7 @@ fn template(
             pieces.push(match plain.iter().find(|&&(name, _)| name == field) {
                 Some((_, piece)) => piece.clone(),
                 None => {
-                    let formula = formula(field, scores, fields).map_err(|e| value.error(e))?;
+                    let formula = formula(field, scores, fields).map_err(|e| value.locate(e))?;
                     Piece::Formula(formula.ok_or_else(fault)?)
                 }
             });

@@ -88,7 +88,7 @@ impl Promises {
                 layout.cells((*layout.rows.end(), *layout.cols.end())).min(layout.max_cells);
             if most.abs_diff(least) < cells as u64 - 1 {
                 return Err(
-                    value.error(format_args!("`values` has too few for {cells} cells; widen it"))
+                    value.error(phrase!("`values` has too few for {cells} cells; widen it", cells))
                 );
             }
             promises.permutation = Some(least);

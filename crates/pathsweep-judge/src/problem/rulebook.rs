@@ -116,7 +116,7 @@ impl Keys {
         let mut builder = RulesBuilder::default();
         for (name, given) in &self.0 {
             let key = KEYS.iter().find(|key| key.name == *name);
-            let key = key.ok_or_else(|| invalid(format!("there is no key `{name}`")))?;
+            let key = key.ok_or_else(|| invalid(phrase!("there is no key `{name}`", name)))?;
             (key.set)(&mut builder, given, &NoFiles)?;
         }
         Ok(builder)

@@ -122,7 +122,7 @@ pub fn split_command(text: &str) -> Result<Vec<OsString>> {
     // On Windows a backslash is part of a path, and escapes nothing.
     let escaped = if cfg!(windows) { text.replace('\\', r"\\") } else { text.to_owned() };
     match shlex::split(&escaped) {
-        None => Err(invalid(format!("{} has a quote that is not closed", quote(text)))),
+        None => Err(invalid(phrase!("{text} has a quote that is not closed", text = quote(text)))),
         Some(words) if words.is_empty() => {
             Err(invalid("give a command, such as 'python3 slow.py'"))
         }

@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use pathsweep::__private::phrase;
 use pathsweep::Result;
 
 use crate::invalid;
@@ -33,16 +34,24 @@ impl Script {
     pub fn check(&self) -> Result<()> {
         let interpreter = self.line.split_whitespace().next();
         let fault = if self.ends_in_crlf {
-            "its `#!` line ends in CRLF, a Windows line ending, and the system reads the CR as \
-             part of the line; save it with LF line endings"
-                .to_owned()
+            phrase!(
+                "its `#!` line ends in CRLF, a Windows line ending, and the system reads the CR as \
+                 part of the line; save it with LF line endings"
+            )
         } else if let Some(missing) = interpreter.filter(|name| !Path::new(name).exists()) {
-            format!("its `#!` line names {}, which is not there; mend the line", quote(missing))
+            phrase!(
+                "its `#!` line names {missing}, which is not there; mend the line",
+                missing = quote(missing)
+            )
         } else {
             return Ok(());
         };
         let name = printable(&self.path.to_string_lossy());
-        Err(invalid(format!("cannot run {name}: {fault}, or put its interpreter first")))
+        Err(invalid(phrase!(
+            "cannot run {name}: {fault}, or put its interpreter first",
+            name,
+            fault
+        )))
     }
 }
 

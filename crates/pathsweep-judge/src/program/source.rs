@@ -130,7 +130,7 @@ impl Source<'_> {
         let found = names.iter().find(|name| locate(Path::new(name)).is_some());
         found.map(Into::into).ok_or_else(|| {
             invalid(phrase!("cannot run {name}: it needs {tool}, which is not on the PATH; install it, or give the \
-                 command that runs your program", name = self.name(), tool = names.join(" or ")
+                 command that runs your program", name = self.name(), tool = names.join(" / ")
             ))
         })
     }
@@ -146,18 +146,20 @@ impl Source<'_> {
         }
         let (name, compiler) = (self.name(), words[0].display());
         if run.time > COMPILER_LIMITS.time || run.memory > COMPILER_LIMITS.memory {
-            return Err(invalid(format!(
-                "{compiler} took over {} s or {}G for {name}; compile it yourself, and give the program",
-                COMPILER_LIMITS.time.as_secs(),
-                COMPILER_LIMITS.memory >> 30
+            return Err(invalid(phrase!(
+                "{compiler} took over {time} s or {memory}G for {name}; compile it yourself, and give the program",
+                compiler,
+                time = COMPILER_LIMITS.time.as_secs(),
+                memory = COMPILER_LIMITS.memory >> 30,
+                name
             )));
         }
         let said = (run.stdout + &run.stderr_head).replace(&*given.to_string_lossy(), &name);
         Err(invalid(phrase!(
-            "compile error in {name}; {compiler} says:{lines}",
+            "compile error in {name}; {compiler} says:\n{lines}",
             name,
             compiler,
-            lines = format!("\n{}", excerpt(&said))
+            lines = excerpt(&said)
         )))
     }
 

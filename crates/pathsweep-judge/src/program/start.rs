@@ -35,8 +35,8 @@ pub(super) fn fault(args: &[OsString], run: &Run) -> Option<Phrase> {
     }
     if has_compile_error(said) {
         return Some(phrase!(
-            "it has a compile error:{lines}",
-            lines = format!("\n{}", excerpt(&run.stderr_head))
+            "it has a compile error:\n{lines}",
+            lines = excerpt(&run.stderr_head)
         ));
     }
     let cause = if let Some(script) = args.iter().map(Path::new).find(|arg| is_missing(arg, said)) {
@@ -50,7 +50,7 @@ pub(super) fn fault(args: &[OsString], run: &Run) -> Option<Phrase> {
     } else {
         return None;
     };
-    Some(phrase!("{cause}. It said:{lines}", cause, lines = format!("\n{}", ending(said))))
+    Some(phrase!("{cause}. It said:\n{lines}", cause, lines = ending(said)))
 }
 
 fn has_compile_error(said: &str) -> bool {

@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::time::Duration;
 
+use pathsweep::__private::phrase;
 use pathsweep::Result;
 
 use super::{input_file, silence};
@@ -63,22 +64,31 @@ impl<'a> Reference<'a> {
         }
         let fault = if is_spent {
             let (seconds, gib) = (self.limits.time.as_secs_f64(), self.limits.memory >> 30);
-            format!("took over {seconds} s or {gib}G on the smallest input; mend it first")
+            phrase!(
+                "took over {seconds} s or {gib}G on the smallest input; mend it first",
+                seconds,
+                gib
+            )
         } else if run.output > self.limits.output {
-            format!("printed over {}M; mend it first", self.limits.output >> 20)
+            phrase!("printed over {most}M; mend it first", most = self.limits.output >> 20)
         } else if !run.status.success() {
-            format!(
-                "failed ({}); mend it first. It said:\n{}",
-                run.status,
-                ending(&run.stderr_tail)
+            phrase!(
+                "failed ({status}); mend it first. It said:\n{lines}",
+                status = run.status,
+                lines = ending(&run.stderr_tail)
             )
         } else if is_first && run.stdout.trim().is_empty() {
-            format!("printed nothing; {}", pathsweep::__private::Message::from(silence()))
+            phrase!("printed nothing; {silence}", silence = silence())
         } else {
             return Ok(Some(run.stdout.trim_start_matches('\u{feff}').to_owned()));
         };
         let (name, input) = (self.program.name(), excerpt(&self.problem.input_text(cases)));
-        Err(invalid(format!("--against: {name} {fault}\nThe input was:\n{input}")))
+        Err(invalid(phrase!(
+            "--against: {name} {fault}\nThe input was:\n{input}",
+            name,
+            fault,
+            input
+        )))
     }
 
     /// Its output for `cases`, if it gives one in the time that is `left`. A counter-example has

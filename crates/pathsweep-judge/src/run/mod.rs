@@ -18,6 +18,7 @@ use std::process::{Command, ExitStatus, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
+use pathsweep::__private::phrase;
 use pathsweep::{Error, ErrorKind, Result};
 
 #[cfg(not(unix))]
@@ -26,7 +27,7 @@ use portable::{Process, Supervisor};
 use unix::{Process, Supervisor};
 
 use crate::text::printable;
-use crate::{cannot, invalid};
+use crate::{cannot, invalid, reason};
 
 /// Whether this platform can tell how much memory a program used.
 pub const MEASURES_MEMORY: bool = cfg!(unix);
@@ -90,7 +91,8 @@ impl Runner {
         limits: Limits,
     ) -> Result<Run> {
         let program = &PathBuf::from(command.get_program());
-        let failed = |error| cannot(format_args!("follow {}", program.display()), error);
+        let failed =
+            |error| cannot(phrase!("follow {program}", program = program.display()), error);
         let scratch =
             || tempfile::tempfile().map_err(|error| cannot("make a temporary file", error));
         let (stdout, stderr) = (scratch()?, scratch()?);
@@ -156,19 +158,19 @@ pub(crate) fn command(words: &[OsString]) -> Command {
 }
 
 fn unrunnable(program: &Path, error: io::Error) -> Error {
-    let name = program.display().to_string();
+    let name = &printable(&program.to_string_lossy());
     let is_bare = program.components().count() == 1;
     let remedy = match error.kind() {
         io::ErrorKind::NotFound if is_bare && program.is_file() => {
-            format!("write ./{name}, or put its interpreter first")
+            phrase!("write ./{name}, or put its interpreter first", name)
         }
         io::ErrorKind::NotFound if name.contains(' ') => {
-            "no shell is used, so give the command's words apart, without quotes".to_owned()
+            phrase!("no shell is used, so give the command's words apart, without quotes")
         }
-        io::ErrorKind::NotFound => "check the command's spelling, and the folder".to_owned(),
-        _ => "compile it, make it executable, or put its interpreter first".to_owned(),
+        io::ErrorKind::NotFound => phrase!("check the command's spelling, and the folder"),
+        _ => phrase!("compile it, make it executable, or put its interpreter first"),
     };
-    invalid(printable(&format!("cannot run {name}: {error}; {remedy}")))
+    invalid(phrase!("cannot run {name}: {fault}", name, fault = reason(&error))).advise(remedy)
 }
 
 fn text(mut file: &File, start: u64, most: u64) -> io::Result<String> {

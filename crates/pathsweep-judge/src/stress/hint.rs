@@ -92,7 +92,7 @@ impl Trial<'_> {
         let limits = self.generous(failure);
         let finding = self.contestant.program.diagnose(&problem.layout, self.runner, input, limits);
         Ok(finding.map(|(place, fault)| {
-            phrase!("at {place}, the sanitizers found: {fault}", place = place, fault = fault)
+            phrase!("at {place}, the sanitizers found: {fault}", place, fault = Phrase::from(fault))
         }))
     }
 

@@ -11,6 +11,7 @@ use std::fs::File;
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
+use pathsweep::__private::phrase;
 use pathsweep::Result;
 
 pub use reduce::SHRINK_TIME;
@@ -212,11 +213,11 @@ impl Trial<'_> {
             if let Some(own) =
                 own.transpose()?.flatten().filter(|own| !same_tokens(&test.answer, own))
             {
-                return Err(invalid(format!(
-                    "--against: the brute force prints {} for {}, whose output is {}; mend it first",
-                    quote(own.trim()),
-                    test.name,
-                    quote(test.answer.trim())
+                return Err(invalid(phrase!(
+                    "--against: the brute force prints {own} for {name}, whose output is {answer}; mend it first",
+                    own = quote(own.trim()),
+                    name = &test.name,
+                    answer = quote(test.answer.trim())
                 )));
             }
             drop(cases);
@@ -329,10 +330,13 @@ impl Trial<'_> {
         let Report { cases, too_many_cells, .. } = &mut self.report;
         *too_many_cells = self.reference.as_ref().and_then(|reference| reference.too_many_cells);
         match too_many_cells {
-            Some(cells) if *cases < LEAST_CASES => Err(invalid(format!(
+            Some(cells) if *cases < LEAST_CASES => Err(invalid(phrase!(
                 "--against: {cells} cells are too many for the brute force, so only {cases} inputs \
-                 passed of the {LEAST_CASES} that a verdict needs; make it faster, or give it \
-                 longer with --time-limit"
+                 passed of the {least} that a verdict needs; make it faster, or give it \
+                 longer with --time-limit",
+                cells,
+                cases,
+                least = LEAST_CASES
             ))),
             _ => Ok(()),
         }

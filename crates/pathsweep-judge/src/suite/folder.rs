@@ -38,7 +38,7 @@ impl Suite<'_> {
 }
 
 fn find_inputs(folder: &Path, inputs: &mut Vec<PathBuf>) -> Result<()> {
-    let failed = |error| cannot(format_args!("list {}", folder.display()), error);
+    let failed = |error| cannot(phrase!("list {folder}", folder = folder.display()), error);
     for entry in fs::read_dir(folder).map_err(failed)? {
         let entry = entry.map_err(failed)?;
         // Hidden files are an editor's or an archiver's, such as the `._1.in` that macOS adds.

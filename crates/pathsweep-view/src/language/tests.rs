@@ -18,14 +18,15 @@ fn names_in(phrase: &str) -> BTreeSet<&str> {
     phrase.split(['{', '}']).skip(1).step_by(2).collect()
 }
 
-/// All the code and markup under `folder`.
-fn sources(folder: &Path) -> String {
-    let read = |path: &Path| match path.extension().and_then(|kind| kind.to_str()) {
-        None if path.is_dir() => sources(path),
+/// All the code and markup at or under `path`.
+fn sources(path: &Path) -> String {
+    match path.extension().and_then(|kind| kind.to_str()) {
+        None if path.is_dir() => {
+            fs::read_dir(path).unwrap().map(|entry| sources(&entry.unwrap().path())).collect()
+        }
         Some("rs" | "js" | "html") => fs::read_to_string(path).unwrap(),
         _ => String::new(),
-    };
-    fs::read_dir(folder).unwrap().map(|entry| read(&entry.unwrap().path())).collect()
+    }
 }
 
 #[test]
@@ -71,7 +72,7 @@ fn a_count_of_one_takes_the_singular_and_a_value_stays_text() {
 /// The Rust under `folder`, with its string literals as they read once compiled.
 fn literals(folder: &Path) -> String {
     let code = sources(folder).replace("\\\"", "\"");
-    code.split("\\\n").map(str::trim_start).collect()
+    code.split("\\\n").map(str::trim_start).collect::<String>().replace("\\n", "\n")
 }
 
 #[test]
@@ -87,15 +88,39 @@ fn each_translated_message_is_in_the_code_and_keeps_its_blanks() {
 }
 
 #[test]
-fn whatever_is_wrong_with_a_formula_or_a_key_is_said_in_korean() {
-    let solver = Path::new(env!("CARGO_MANIFEST_DIR")).join("../pathsweep/src");
-    let folders = ["formula", "program", "explain", "rules/validate"];
-    let code: String = folders.iter().map(|name| literals(&solver.join(name))).collect();
+fn whatever_a_learner_can_get_wrong_is_said_in_korean() {
+    let crates = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let parts = [
+        "../web/src",
+        "pathsweep/src/formula",
+        "pathsweep/src/program",
+        "pathsweep/src/explain",
+        "pathsweep/src/rules/keys",
+        "pathsweep/src/rules/validate",
+        "pathsweep-io/src/tabular",
+        "pathsweep-judge/src/generate",
+        "pathsweep-judge/src/input",
+        "pathsweep-judge/src/problem",
+        "pathsweep-judge/src/program",
+        "pathsweep-judge/src/referee",
+        "pathsweep-judge/src/run",
+        "pathsweep-judge/src/stress",
+        "pathsweep-judge/src/suite",
+        "pathsweep-judge/src/lib.rs",
+        "pathsweep-judge/src/text.rs",
+        "pathsweep-cli/src/stress",
+        "pathsweep-cli/src/grade.rs",
+        "pathsweep-cli/src/judge.rs",
+    ];
+    let code: String = parts.iter().map(|name| literals(&crates.join(name))).collect();
     let known = |text: &str| {
         super::messages::korean().keys().any(|english| text.starts_with(&format!("{english}\"")))
     };
     let mut missing = Vec::new();
-    for call in ["phrase!(", ".advise(", ".suggest(", "Error::rules(", "Error::input("] {
+    let calls = "phrase!( .advise( .suggest( .error( .expected( ::rules( ::input( invalid( cannot(";
+    for call in calls.split(' ') {
+        // Text that is put together first can no longer be looked up.
+        assert!(!code.contains(&format!("{call}format")), "{call}format!(..)) stays English");
         let texts = code.split(call).skip(1).filter_map(|it| it.trim_start().strip_prefix('"'));
         // A phrase that is only blanks and marks is the same in every language.
         let has_words = |text: &&str| {

@@ -3,6 +3,7 @@
 //! Cells are gathered into bins of 2^k lines by 2^j cells. When a grid outgrows the bins along an
 //! axis, neighbours along it merge, so its shape need not be known.
 
+use pathsweep::__private::Phrase;
 use pathsweep::__private::explain::read_floats;
 use pathsweep::{Grid, Result, RowSource, Rules, Solution};
 
@@ -178,8 +179,8 @@ impl RowSource for Sketcher<'_> {
         self.source.is_column_major()
     }
 
-    fn locate(&self, cell: (usize, usize)) -> Option<String> {
-        self.source.locate(cell)
+    fn place(&self, cell: (usize, usize)) -> Option<Phrase> {
+        self.source.place(cell)
     }
 }
 
