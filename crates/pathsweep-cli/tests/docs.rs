@@ -29,7 +29,8 @@ fn examples(page: &str) -> Vec<Example<'_>> {
                 examples.last_mut().expect("a block starts with a command").output.push(text);
                 continue;
             };
-            let mut command = command.replace("cargo run --release -q --", "pathsweep");
+            let mut command =
+                command.replace("cargo run --release -q -p pathsweep-cli --", "pathsweep");
             let has_document = command.contains("<<") && command.contains("EOF");
             while command.ends_with('\\') || (has_document && !command.ends_with("\nEOF")) {
                 command = command + "\n" + block.next().expect("the command has an end").0;

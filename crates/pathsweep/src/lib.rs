@@ -18,6 +18,9 @@
 //!
 //! Integer cells give exact scores. Floats are summed in path order, and an infinity is a wall.
 
+// Some helpers serve only the features that are left out.
+#![cfg_attr(not(all(feature = "series", feature = "soft")), allow(dead_code, unused_imports))]
+
 // The folders are the architecture, and each uses only those that come before it in
 // docs/architecture.md.
 mod algebra;
@@ -45,7 +48,9 @@ mod sweep;
 mod tests;
 
 pub use algebra::{Combine, Sum};
-pub use batch::{Alignment, Neighbour, Occurrence, Origins, Search, Transcript};
+pub use batch::Origins;
+#[cfg(feature = "series")]
+pub use batch::{Alignment, Neighbour, Occurrence, Search, Transcript};
 pub use error::{Error, ErrorKind, Result, Spelling};
 pub use formula::{Constant, List};
 pub use input::{Cell, Columns, Computed, Grid, Input, Metric, Pairwise, RowSource, Rows};
@@ -55,9 +60,9 @@ pub use rules::{
     RulesBuilder, Spacing, Step, Weight,
 };
 pub use runtime::{Progress, parse_size};
-pub use solve::{
-    Best, Count, Counting, Engine, ScoreTable, Scores, Soft, Solution, Solver, Verdict,
-};
+#[cfg(feature = "soft")]
+pub use solve::Soft;
+pub use solve::{Best, Count, Counting, Engine, ScoreTable, Scores, Solution, Solver, Verdict};
 
 /// What this project's other crates share. It may change in any release.
 #[doc(hidden)]

@@ -53,6 +53,7 @@ impl Soft {
     }
 }
 
+#[cfg(feature = "soft")]
 impl Solver<'_> {
     /// Finds `-gamma * log(sum of exp(-score / gamma))` over the legal paths. Under `max` both signs
     /// turn. It nears the best score as `gamma` nears 0; under the rules of time warping it is soft-DTW.
