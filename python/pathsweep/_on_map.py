@@ -13,7 +13,12 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 def may_be_raster(value: object) -> bool:
     """Whether `value` is rasterio's or xarray's. Neither is imported to find out."""
-    return type(value).__module__.startswith(("rasterio", "xarray"))
+    return _may_be_raster_type(type(value))
+
+
+@functools.lru_cache
+def _may_be_raster_type(kind: type) -> bool:
+    return kind.__module__.startswith(("rasterio", "xarray"))
 
 
 def is_raster(value: Any) -> bool:
@@ -49,8 +54,8 @@ def on_map(function: F) -> F:
 
     # On a small grid each further call would show in the time.
     @functools.wraps(function)
-    def call(grid: Any, *args: Any, **keywords: Any) -> Any:
-        is_plain = COMPILER not in sys.modules and not may_be_raster(grid)
-        return (function if is_plain else anywhere)(grid, *args, **keywords)
+    def call(*args: Any, **keywords: Any) -> Any:
+        is_plain = args and COMPILER not in sys.modules and not _may_be_raster_type(type(args[0]))
+        return (function if is_plain else anywhere)(*args, **keywords)
 
     return cast(F, call)
