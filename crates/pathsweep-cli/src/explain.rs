@@ -90,7 +90,7 @@ impl Args {
                 let about = problem.as_ref()?.about(language == Language::Korean);
                 Some([about.summary.as_str(), about.statement.as_str()])
             };
-            html.write(page(&name, &lessons, about, self.lang).as_bytes())?;
+            html.write(page(&name, &lessons, &about, self.lang).as_bytes())?;
         }
         let terminal = Terminal {
             has_colour: anstream::stdout().current_choice() == ColorChoice::AlwaysAnsi,

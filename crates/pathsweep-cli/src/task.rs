@@ -45,6 +45,12 @@ impl NamedGrids<'_> {
         let grids = self.names.iter().zip(&mut self.files);
         grids.fold(cells.into(), |input, (name, file)| input.with_grid(name, file))
     }
+
+    fn into_notes(self) -> Vec<String> {
+        (self.names.iter().zip(&self.files))
+            .flat_map(|(name, file)| file.notes().iter().map(move |text| format!("{name}: {text}")))
+            .collect()
+    }
 }
 
 impl<'a> Task<'a> {
@@ -122,6 +128,16 @@ impl<'a> Task<'a> {
 
     /// Puts a `question` to the solver, under a progress bar.
     pub fn ask<T>(&mut self, question: impl FnOnce(Solver, Input) -> Result<T>) -> Result<T> {
+        let (mut question, mut answer) = (Some(question), None);
+        self.put(&mut |solver, input| {
+            answer = question.take().map(|question| question(solver, input)).transpose()?;
+            Ok(())
+        })?;
+        Ok(answer.expect("the question has been put"))
+    }
+
+    /// It is not generic, so that it is compiled once.
+    fn put(&mut self, question: &mut dyn FnMut(Solver, Input) -> Result<()>) -> Result<()> {
         match self.cells {
             Cells::Pairwise(costs) => {
                 self.run(None, |solver, _, grids| question(solver, grids.beside(costs)))
@@ -189,10 +205,7 @@ impl<'a> Task<'a> {
             .options
             .beside_readers(solver, held, |solver| work(solver, &self.scene, &mut grids));
         drop(bar);
-        let notes: Vec<_> = (grids.names.iter().zip(&grids.files))
-            .flat_map(|(name, file)| file.notes().iter().map(move |text| format!("{name}: {text}")))
-            .collect();
-        notes.into_iter().for_each(|text| self.note_once(text));
+        grids.into_notes().into_iter().for_each(|text| self.note_once(text));
         outcome
     }
 

@@ -27,8 +27,14 @@ impl Area {
 
     /// In reading order.
     pub fn cells(&self) -> impl Iterator<Item = Pos> + use<> {
-        let cols = self.cols.clone();
-        self.rows.clone().flat_map(move |row| cols.clone().map(move |col| (row, col)))
+        let Self { mut rows, cols } = self.clone();
+        let (mut row, mut rest) = (0, 0..0);
+        std::iter::from_fn(move || {
+            if rest.is_empty() {
+                (row, rest) = (rows.next()?, cols.clone());
+            }
+            Some((row, rest.next()?))
+        })
     }
 
     pub fn is_empty(&self) -> bool {

@@ -5,6 +5,10 @@ use crate::{Error, Result};
 
 /// Finds `text` among `names`, or says which name it most resembles.
 pub(crate) fn find<T: Copy>(what: &str, names: &[(&str, T)], text: &str) -> Result<T> {
+    Ok(names[position(what, &mut names.iter().map(|&(name, _)| name), text)?].1)
+}
+
+fn position(what: &str, names: &mut dyn Iterator<Item = &str>, text: &str) -> Result<usize> {
     let same = |name: &str| {
         let wanted = text
             .trim()
@@ -12,11 +16,9 @@ pub(crate) fn find<T: Copy>(what: &str, names: &[(&str, T)], text: &str) -> Resu
             .map(|byte| if byte == b'_' { b'-' } else { byte.to_ascii_lowercase() });
         name.bytes().eq(wanted)
     };
-    if let Some(&(_, value)) = names.iter().find(|(name, _)| same(name)) {
-        return Ok(value);
-    }
-    let all: Vec<&str> = names.iter().map(|&(name, _)| name).collect();
-    Err(choose_from(Error::rules(unknown(what, text, &all)), &all))
+    let names: Vec<&str> = names.collect();
+    let found = names.iter().position(|name| same(name));
+    found.ok_or_else(|| choose_from(Error::rules(unknown(what, text, &names)), &names))
 }
 
 /// Says that `text` is none of the `names` of `what`, and which of them it most resembles.

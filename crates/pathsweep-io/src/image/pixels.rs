@@ -207,26 +207,22 @@ impl Pixels {
     }
 
     fn mark_walls_of<T: Sample>(&self, row: &[T], walls: &mut [bool]) {
-        let pixels = || row.chunks_exact(self.samples);
         let read = |bytes: &[u8; 8]| pod_read_unaligned::<T>(&bytes[..size_of::<T>()]);
-        if !self.no_data_colour.is_empty() {
-            let colour: Vec<T> = self.no_data_colour.iter().map(read).collect();
-            walls.iter_mut().zip(pixels()).for_each(|(wall, pixel)| *wall |= pixel == colour);
-        }
-        if let Some(no_data) = self.no_data.as_ref().map(read) {
-            if self.samples == 1 {
-                walls.iter_mut().zip(row).for_each(|(wall, cell)| *wall |= cell.matches(no_data));
-            } else {
-                for (wall, pixel) in walls.iter_mut().zip(pixels()) {
-                    *wall |= pixel[self.colour.samples()].iter().all(|part| part.matches(no_data));
-                }
+        let colour: Vec<T> = self.no_data_colour.iter().map(read).collect();
+        let no_data = self.no_data.as_ref().map(read);
+        if self.samples == 1 && colour.is_empty() && self.alpha.is_none() {
+            let Some(no_data) = no_data else { return };
+            for (wall, cell) in walls.iter_mut().zip(row) {
+                *wall |= cell.matches(no_data);
             }
+            return;
         }
-        if let Some(at) = self.alpha {
-            walls
-                .iter_mut()
-                .zip(pixels())
-                .for_each(|(wall, pixel)| *wall |= pixel[at] == T::zeroed());
+        for (wall, pixel) in walls.iter_mut().zip(row.chunks_exact(self.samples)) {
+            let is_all =
+                |value| pixel[self.colour.samples()].iter().all(|part| part.matches(value));
+            *wall |= pixel == colour
+                || no_data.is_some_and(is_all)
+                || self.alpha.is_some_and(|at| pixel[at] == T::zeroed());
         }
     }
 }

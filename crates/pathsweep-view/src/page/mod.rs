@@ -33,7 +33,7 @@ const PLAYER_PHRASES: [&str; 6] = ["word", "heading", "player", "fill", "search"
 pub fn page<'a>(
     title: &str,
     lessons: &[Lesson],
-    about: impl Fn(Language) -> Option<[&'a str; 2]>,
+    about: &dyn Fn(Language) -> Option<[&'a str; 2]>,
     language: Option<Language>,
 ) -> String {
     let in_each_language = |value: &dyn Fn(Language) -> Value| {

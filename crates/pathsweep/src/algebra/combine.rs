@@ -45,10 +45,6 @@ pub(crate) trait Algebra<T: Lane> {
     /// The answer for a set of paths.
     type Value: Clone;
 
-    /// Whether a step of this algebra is so cheap, and so often taken, that the plain fold should have
-    /// a loop of its own for it. The others share one, which keeps the build quick.
-    const HAS_OWN_LOOP: bool = false;
-
     /// The answer for no paths at all.
     fn no_path(&self) -> Self::Value;
 
@@ -85,8 +81,6 @@ pub(crate) trait Algebra<T: Lane> {
 /// The best score.
 impl<T: Lane> Algebra<T> for Combine {
     type Value = T;
-
-    const HAS_OWN_LOOP: bool = true;
 
     fn no_path(&self) -> T {
         T::WALL

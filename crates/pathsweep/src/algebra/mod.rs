@@ -11,7 +11,7 @@ mod soft;
 mod sum;
 mod value;
 
-pub(crate) use best::{LeastSums, TermsUpTo};
+pub(crate) use best::BestPaths;
 pub(crate) use bound::MagnitudeBound;
 pub(crate) use combine::Algebra;
 pub use combine::Combine;

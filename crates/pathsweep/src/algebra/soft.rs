@@ -90,8 +90,6 @@ impl SoftMin {
 impl Algebra<f64> for SoftMin {
     type Value = Mass;
 
-    const HAS_OWN_LOOP: bool = true;
-
     fn no_path(&self) -> Mass {
         Mass::NONE
     }

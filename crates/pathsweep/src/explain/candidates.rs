@@ -23,7 +23,7 @@ impl<T: Lane> Reader<'_, T> {
             Some((by, _)) => candidates.extend(self.arrivals(node, by)),
             None if scene.state_count() > 1 => {}
             None => {
-                candidates.extend((0..scene.moves.len()).flat_map(|by| self.arrivals(node, by)))
+                (0..scene.moves.len()).for_each(|by| candidates.extend(self.arrivals(node, by)))
             }
         }
         // A wide `reach` leaves the grid by many shifts, and one on each side makes the point.
@@ -100,11 +100,14 @@ impl<T: Lane> Reader<'_, T> {
                 ..shared.clone()
             })
         };
-        let stages = (0..=node.visited)
-            .filter(|&stage| graph.visited_after(stage, node.cell) == node.visited);
-        let earlier =
-            stages.flat_map(|stage| graph.nodes(cells[0], stage).take(scene.state_count()));
-        let arrivals: Vec<_> = earlier.filter_map(arrival).collect();
+        let mut arrivals = Vec::new();
+        for stage in 0..node.visited + 1 {
+            if graph.visited_after(stage, node.cell) == node.visited {
+                arrivals.extend(
+                    graph.nodes(cells[0], stage).take(scene.state_count()).filter_map(arrival),
+                );
+            }
+        }
         if arrivals.is_empty() { vec![shared] } else { arrivals }
     }
 

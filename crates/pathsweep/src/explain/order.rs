@@ -31,13 +31,17 @@ pub(super) fn sweep_order(rules: &Rules, problem: &Problem) -> Option<Order> {
 
 /// Every node, each after all that lead to it.
 pub(super) fn fill_order<T: Lane>(graph: &Graph<T>, reporter: &mut Reporter) -> Result<Vec<Node>> {
-    let (problem, machine) = (graph.problem, graph.problem.machine);
     let mut nodes = Vec::new();
     graph.in_order(reporter, &mut |node| {
         nodes.push(node);
         Ok(std::ops::ControlFlow::Continue(()))
     })?;
-    let Some(orientation) = orientation(problem) else { return Ok(nodes) };
+    sort_by_line(graph.problem, &mut nodes);
+    Ok(nodes)
+}
+
+fn sort_by_line(problem: &Problem, nodes: &mut [Node]) {
+    let (Some(orientation), machine) = (orientation(problem), problem.machine) else { return };
     let shape = orientation.swap(problem.orientation.swap(problem.shape()));
     nodes.sort_by_key(|node| {
         let place =
@@ -50,5 +54,4 @@ pub(super) fn fill_order<T: Lane>(graph: &Graph<T>, reporter: &mut Reporter) -> 
         let along = if goes_back { 2 * shape.1 - place.cols.start } else { place.cols.start };
         (place.rows.start, along, node.visited, node.state)
     });
-    Ok(nodes)
 }

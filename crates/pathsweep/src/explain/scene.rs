@@ -4,6 +4,7 @@ use super::{Layer, Square};
 use crate::algebra::Lane;
 use crate::area::{Area, Pos};
 use crate::graph::{Graph, Node};
+use crate::machine::State;
 use crate::problem::{Problem, report};
 use crate::rules::Steps;
 use crate::{Combine, Move, Number, Rules};
@@ -101,17 +102,21 @@ impl<'a, T: Lane> Scene<'a, T> {
 
     pub fn layers(&self) -> Vec<Layer> {
         let states = &self.problem.states[..self.state_count()];
-        let stage = |visited| {
-            states.iter().map(move |state| Layer {
-                stage: visited,
-                last: state.last,
-                is_complete: state.complete,
-                follows: state.ways.iter().map(|way| way.from).collect(),
-                values: Vec::new(),
-            })
-        };
-        (0..=self.problem.waypoints.len()).flat_map(stage).collect()
+        layers(states, 1 + self.problem.waypoints.len())
     }
+}
+
+fn layers(states: &[State], stages: usize) -> Vec<Layer> {
+    let stage = |visited| {
+        states.iter().map(move |state| Layer {
+            stage: visited,
+            last: state.last,
+            is_complete: state.complete,
+            follows: state.ways.iter().map(|way| way.from).collect(),
+            values: Vec::new(),
+        })
+    };
+    (0..stages).flat_map(stage).collect()
 }
 
 pub(super) fn whole_moves(rules: &Rules, problem: &Problem) -> Vec<Vec<NumberedStep>> {

@@ -62,10 +62,10 @@ pub(super) fn searched<T: Lane>(scene: &Scene<T>, path: &[Pos]) -> Result<Workin
         // The search never meets these, but the reader looks for them: a cell's one entry, or an end.
         let cells =
             graph.all_cells().filter(|&cell| problem.layers() == 1 || problem.end.contains(cell));
-        let last_stage = cells.flat_map(|cell| graph.nodes(cell, problem.waypoints.len()));
-        nodes.extend(
-            last_stage.filter(|&node| scene.has_entry(node) && search.table.score(node).is_wall()),
-        );
+        let is_unmet = |&node: &Node| scene.has_entry(node) && search.table.score(node).is_wall();
+        for cell in cells {
+            nodes.extend(graph.nodes(cell, problem.waypoints.len()).filter(is_unmet));
+        }
     }
     let working =
         Reader { scene, table: &search.table, best_way: &best_way }.working(&nodes, end)?;
@@ -85,7 +85,7 @@ impl<T: Lane> Reader<'_, T> {
                 ends.push(End { entry, score: self.ending(node)? });
             }
         }
-        ends.sort_by_key(|end| (nodes[end.entry].cell, nodes[end.entry].state));
+        sort_by_node(&mut ends, nodes);
 
         let only_start = self.table.starts.only().filter(|_| problem.machine.closed);
         let path = best.map(|(score, end)| {
@@ -130,4 +130,8 @@ impl<T: Lane> Reader<'_, T> {
         };
         Some(Closing { by, cost: self.scene.number(T::narrow(cost))? })
     }
+}
+
+fn sort_by_node(ends: &mut [End], nodes: &[Node]) {
+    ends.sort_by_key(|end| (nodes[end.entry].cell, nodes[end.entry].state));
 }

@@ -90,21 +90,26 @@ impl<'a> Array<'a> {
     pub fn of_list(list: &List) -> Self {
         let mut shape = [1; 3];
         shape[3 - list.shape().len()..].copy_from_slice(list.shape());
-        let entries = list.entries().iter().copied();
-        Self { shape, rank: list.shape().len(), ..Self::of_numbers((1, entries.len()), entries) }
+        let entries = list.entries();
+        let array = Self::of_numbers((1, entries.len()), &|index| entries[index]);
+        Self { shape, rank: list.shape().len(), ..array }
     }
 
-    /// A grid of these `entries`, row after row. An infinity is a wall.
-    pub fn of_numbers(shape: Pos, entries: impl Iterator<Item = Number> + Clone) -> Self {
+    /// A grid with the `entry` for each index, row after row. An infinity is a wall.
+    pub fn of_numbers(shape: Pos, entry: &dyn Fn(usize) -> Number) -> Self {
+        let entries = (0..shape.0 * shape.1).map(entry);
         let mark = |entry: Number| match entry.to_f64() {
             value if value.is_finite() => Mark::Number,
             value if value.is_nan() => Mark::Bad,
             _ => Mark::Wall,
         };
-        let numbers = || entries.clone().filter(|&entry| mark(entry) == Mark::Number);
-        let bounds = numbers().map(|entry| Bounds::point(entry.to_f64())).reduce(Bounds::hull);
-        let (bounds, is_float) =
-            (bounds.unwrap_or(Bounds::point(0.0)), numbers().any(Number::is_float));
+        let (mut bounds, mut is_float, mut count) = (None::<Bounds>, false, 0);
+        for number in entries.clone().filter(|&entry| mark(entry) == Mark::Number) {
+            let point = Bounds::point(number.to_f64());
+            bounds = Some(bounds.map_or(point, |bounds| bounds.hull(point)));
+            (is_float, count) = (is_float || number.is_float(), count + 1);
+        }
+        let bounds = bounds.unwrap_or(Bounds::point(0.0));
         let wholes = entries.clone().map(|entry| entry.to_i64().unwrap_or(0));
         let store = match is_float {
             true => Store::Floats(entries.clone().map(Number::to_f64).collect()),
@@ -115,7 +120,7 @@ impl<'a> Array<'a> {
             _ => Store::Wide(wholes.collect()),
         };
         let mut array = Self::new(store, shape, is_float, bounds);
-        if numbers().count() < shape.0 * shape.1 {
+        if count < entries.len() {
             array.marks = entries.map(|entry| mark(entry) as u8).collect();
         }
         array
@@ -303,13 +308,18 @@ fn extremes<C: Value>(backend: Backend, cells: &[C], line: Grid<'_>) -> Bounds {
             }
         }
     );
-    let rest = (chunks.len() * LANES..line.cols).map(|col| cells[line.layout.index(0, col)]);
-    let lanes = if chunks.is_empty() { 0 } else { LANES };
     let (mut least, mut most) = (first, first);
-    for cell in rest.chain(low[..lanes].iter().copied()).chain(high[..lanes].iter().copied()) {
-        least = if cell < least { cell } else { least };
-        most = if cell > most { cell } else { most };
-        has_nan |= is_nan(cell);
+    let mut note = |low: C, high: C| {
+        least = if low < least { low } else { least };
+        most = if high > most { high } else { most };
+        has_nan |= is_nan(low);
+    };
+    for col in chunks.len() * LANES..line.cols {
+        let cell = cells[line.layout.index(0, col)];
+        note(cell, cell);
+    }
+    for lane in 0..if chunks.is_empty() { 0 } else { LANES } {
+        note(low[lane], high[lane]);
     }
     if has_nan { Bounds::ANY } else { Bounds::new(least.to_f64(), most.to_f64()) }
 }

@@ -85,7 +85,7 @@ impl<T: Lane, L: Layout> Graph<'_, T, L> {
     }
 
     /// `score` after a step; or a wall, if the step is forbidden or the sum is too high to hold.
-    #[inline(always)]
+    #[inline(never)]
     pub fn step(&self, score: T, (from, to): (Pos, Pos), number: usize) -> T {
         self.cost(from, to, number)
             .map_or(T::WALL, |cost| self.problem.machine.combine.extend(score, cost))
@@ -97,11 +97,15 @@ impl<T: Lane, L: Layout> Graph<'_, T, L> {
         let machine = self.problem.machine;
         let is_counted = !machine.costs.pays_for_both_cells() && machine.combine == Combine::Sum;
         let entered = if is_counted { T::ZERO } else { self.cell(first) };
-        let steps = self.problem.closing_steps(last.state, last.cell.1, first.1);
-        let costs = steps.filter_map(|number| {
-            Some((self.cost_of(entered, (last.cell, first), number)?, number))
+        let mut least: Option<(T::Wide, usize)> = None;
+        self.problem.closing_steps(last.state, (last.cell.1, first.1), &mut |number| {
+            if let Some(cost) = self.cost_of(entered, (last.cell, first), number)
+                && least.is_none_or(|least| cost < least.0)
+            {
+                least = Some((cost, number));
+            }
         });
-        costs.reduce(|least, next| if next.0 < least.0 { next } else { least })
+        least
     }
 }
 

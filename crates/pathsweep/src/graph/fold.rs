@@ -120,16 +120,19 @@ impl<T: Lane> Graph<'_, T> {
         let mut is_done = vec![false; self.node_count()];
         let (mut waiting, work) = (Vec::new(), self.problem.work_per_step());
         for cell in self.all_cells() {
-            waiting.extend(
-                (0..=self.problem.waypoints.len()).flat_map(|visited| self.nodes(cell, visited)),
-            );
-            waiting.reverse();
+            for visited in (0..self.problem.waypoints.len() + 1).rev() {
+                for state in (0..self.problem.states.len()).rev() {
+                    waiting.push(Node { cell, visited, state });
+                }
+            }
             while let Some(&node) = waiting.last() {
                 let (before, mut ways) = (waiting.len(), 0);
                 if !is_done[self.index(node)] {
                     self.ways_in(node, |from, _| {
                         ways += 1;
-                        waiting.extend(Some(from).filter(|&from| !is_done[self.index(from)]));
+                        if !is_done[self.index(from)] {
+                            waiting.push(from);
+                        }
                     });
                     if waiting.len() > before {
                         continue;
@@ -166,18 +169,17 @@ impl<T: Lane, L: Layout> Graph<'_, T, L> {
         if is_reached {
             *total = algebra.start(self.problem.opening(cell));
         }
-        let mut add = |from, _, cost| {
-            let before = &values[self.index(from)];
-            if !algebra.is_no_path(before) {
-                algebra.add_way(total, before, cost);
-                is_reached = true;
-            }
-        };
-        if const { A::HAS_OWN_LOOP } {
-            self.open_ways_in(node, add);
-        } else {
-            self.each_open_way_in(node, &mut add);
-        }
+        self.open_ways_in(
+            node,
+            #[inline(always)]
+            |from, _, cost| {
+                let before = &values[self.index(from)];
+                if !algebra.is_no_path(before) {
+                    algebra.add_way(total, before, cost);
+                    is_reached = true;
+                }
+            },
+        );
         if is_reached && algebra.has_overflowed(total) {
             return Err(self.problem.overflow::<T>(node.cell));
         }

@@ -104,7 +104,7 @@ impl<'a, T: Lane> Graph<'a, T> {
                         (feed.costs_over(problem, area.clone())?, area.corner());
                     let is_unused = |(row, col)| graph.cell((top + row, col)).is_wall();
                     let size =
-                        staging.penalties(number, (block, area.corner()), target, is_unused)?;
+                        staging.penalties(number, (block, area.corner()), target, &is_unused)?;
                     largest.penalty = largest.penalty.max(size);
                     reporter.work(block.rows * block.cols)
                 })?
@@ -227,12 +227,7 @@ impl<T: Lane, L: Layout> Graph<'_, T, L> {
 
     /// The nodes where a path may stop. Those of one cell are in the order that breaks ties.
     pub fn end_nodes(&self) -> impl Iterator<Item = Node> {
-        let nodes = self
-            .problem
-            .end
-            .cells()
-            .flat_map(|cell| self.nodes(cell, self.problem.waypoints.len()));
-        nodes.filter(|&node| self.is_end(node))
+        complete_nodes(self.problem, &self.problem.end)
     }
 
     /// Calls `visit` with each node that leads to `node`, and the number of the step's cost, in the
@@ -240,9 +235,10 @@ impl<T: Lane, L: Layout> Graph<'_, T, L> {
     #[inline(always)]
     pub fn ways_in(&self, node: Node, mut visit: impl FnMut(Node, usize)) {
         let (problem, (row, col)) = (self.problem, node.cell);
-        for visited in (0..=node.visited)
-            .filter(|&visited| self.visited_after(visited, node.cell) == node.visited)
-        {
+        for visited in 0..node.visited + 1 {
+            if self.visited_after(visited, node.cell) != node.visited {
+                continue;
+            }
             for &Way { by, from, cost } in &problem.states[node.state].ways {
                 if let Some(cell) = problem.before(node.cell, problem.moves[by]) {
                     visit(Node { cell, visited, state: from }, cost);
@@ -268,6 +264,15 @@ impl<T: Lane, L: Layout> Graph<'_, T, L> {
             col.saturating_sub(longest)..cols.min(col + longest + 1)
         }
     }
+}
+
+/// The nodes where a path could stop, if these `cells` were the ends.
+fn complete_nodes(problem: &Problem, cells: &CellSet) -> impl Iterator<Item = Node> {
+    let nodes = move |cell| {
+        let states = (0..problem.states.len()).filter(|&state| problem.states[state].complete);
+        states.map(move |state| Node { cell, visited: problem.waypoints.len(), state })
+    };
+    cells.cells().flat_map(nodes)
 }
 
 /// The whole matrix of transitions, row after row, and a bound on the size of its entries.

@@ -74,7 +74,7 @@ impl<'a, T: Lane> Graph<'a, T, LatestRows> {
                 let block = (feed.costs_over(problem, area.clone())?, area.corner());
                 let target = Target { values: &mut grid[first + span.start..], pitch };
                 let size =
-                    staging.penalties(number, block, target, |(_, col)| line[col].is_wall())?;
+                    staging.penalties(number, block, target, &|(_, col)| line[col].is_wall())?;
                 largest.penalty = largest.penalty.max(size);
             }
         }

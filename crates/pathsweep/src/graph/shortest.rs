@@ -20,14 +20,7 @@ impl<T: Lane> Graph<'_, T> {
     ) -> Result<A::Value> {
         let scores = search::from_starts(self, reporter)?;
         self.check_steps_cost(&scores, reporter)?;
-        let best = self.finish_all(&Combine::Sum, &self.problem.start, &scores)?;
-        if best.is_wall() {
-            return Ok(algebra.no_path());
-        }
-        let mut order = Vec::with_capacity(scores.len());
-        order.extend(scores.iter().copied().zip(0_usize..).filter(|&(score, _)| score <= best));
-        order.sort_unstable_by(|a, b| a.0.partial_cmp(&b.0).expect("no score is NaN"));
-
+        let order = self.up_to_the_best(&scores)?;
         let (mut values, mut held) = (vec![algebra.no_path(); scores.len()], 0);
         let (mut total, work) = (algebra.no_path(), self.problem.work_per_node());
         for (score, index) in order {
@@ -56,6 +49,18 @@ impl<T: Lane> Graph<'_, T> {
             reporter.tick_each(1, work)?;
         }
         Ok(total)
+    }
+
+    /// The score and the index of each node that is no worse than the best end, from the least up.
+    fn up_to_the_best(&self, scores: &[T]) -> Result<Vec<(T, usize)>> {
+        let best = self.finish_all(&Combine::Sum, &self.problem.start, scores)?;
+        if best.is_wall() {
+            return Ok(Vec::new());
+        }
+        let mut order = Vec::with_capacity(scores.len());
+        order.extend(scores.iter().copied().zip(0_usize..).filter(|&(score, _)| score <= best));
+        order.sort_unstable_by(|a, b| a.0.partial_cmp(&b.0).expect("no score is NaN"));
+        Ok(order)
     }
 
     /// Refuses a step that some path can take for nothing.

@@ -1,6 +1,6 @@
 //! A grid that owns its cells.
 
-use super::{CellType, Strides, with_cells, zip_cells, zip_strided};
+use super::{CellType, Cells, Strides, copy_cells, with_cells, zip_strided};
 use crate::algebra::Value;
 use crate::area::Pos;
 use crate::runtime::pages;
@@ -90,10 +90,6 @@ impl Buffer {
     /// Copies `grid` in, with its top-left cell at `(row, col)`. If its type differs, this
     /// buffer's must be the [common](CellType::common) one.
     pub fn paste(&mut self, (row, col): Pos, grid: Grid<'_>) {
-        fn same<C: Value>(from: &[C], grid: Grid<'_>, to: &mut [u64], first: usize, pitch: usize) {
-            let out = (&mut bytemuck::cast_slice_mut(to)[first..], pitch);
-            zip_cells((from, grid.layout), grid.shape(), out, |cell, place| *place = cell);
-        }
         fn widened<C: Value>(from: &[C], grid: Grid<'_>, out: (&mut [u64], usize), to_float: bool) {
             zip_strided((from, grid.layout), grid.shape(), out, |cell, place| {
                 // A `u64` that does not fit saturates, and is then refused as out of range.
@@ -105,16 +101,17 @@ impl Buffer {
             });
         }
         let (first, pitch) = (row * self.shape.1 + col, self.shape.1);
-        with_cells!(grid.cells, from => match self.kind {
-            kind if kind == grid.cells.kind() => same(from, grid, &mut self.words, first, pitch),
-            kind => widened(from, grid, (&mut self.words[first..], pitch), kind.is_float()),
-        });
+        if self.kind == grid.cells.kind() {
+            let out = &mut bytemuck::cast_slice_mut(&mut self.words)[first * self.kind.size()..];
+            copy_cells((grid.cells, grid.layout), grid.shape(), (out, pitch));
+        } else {
+            let out = (&mut self.words[first..], pitch);
+            with_cells!(grid.cells, from => widened(from, grid, out, self.kind.is_float()));
+        }
         if !self.walls.is_empty() {
             let nowhere = (&[0][..], Strides { origin: 0, row_stride: 0, col_stride: 0 });
-            let out = (&mut self.walls[first..], pitch);
-            zip_cells(grid.walls.unwrap_or(nowhere), grid.shape(), out, |flag, place| {
-                *place = flag
-            });
+            let (flags, layout) = grid.walls.unwrap_or(nowhere);
+            copy_cells((Cells::U8(flags), layout), grid.shape(), (&mut self.walls[first..], pitch));
         }
     }
 

@@ -23,7 +23,13 @@ macro_rules! cell_types {
             $($variant),+
         }
 
-        impl Cells<'_> {
+        impl<'a> Cells<'a> {
+            pub(crate) fn bytes(self) -> &'a [u8] {
+                match self {
+                    $(Self::$variant(cells) => bytemuck::cast_slice(cells)),+
+                }
+            }
+
             pub(crate) fn kind(self) -> CellType {
                 match self {
                     $(Self::$variant(_) => CellType::$variant),+

@@ -3,7 +3,10 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::{Buffer, LazyGrid, Strides, Supply, WindowRequest, with_cells};
+use bytemuck::{cast_slice, cast_slice_mut};
+
+use super::copy::with_word;
+use super::{Buffer, LazyGrid, Strides, Supply, WindowRequest};
 use crate::area::Pos;
 use crate::{Error, Grid, Input, Result};
 
@@ -92,9 +95,20 @@ impl<'a> Columns<'a> {
     }
 
     /// Fills each row of `out` with the columns `cols`, taken from that row of `cells`. The rows of
-    /// `out` lie `pitch` apart.
+    /// `out` lie `pitch` apart. Both are given as bytes, and a cell has `size` of those.
+    pub(crate) fn gather(
+        &self,
+        (cells, layout, size): (&[u8], Strides, usize),
+        cols: Range<usize>,
+        (out, pitch): (&mut [u8], usize),
+    ) {
+        with_word!(size, W => {
+            self.gather_words::<W>((cast_slice(cells), layout), cols, (cast_slice_mut(out), pitch));
+        });
+    }
+
     #[inline(never)]
-    pub(crate) fn gather<C: Copy>(
+    fn gather_words<C: Copy>(
         &self,
         (cells, layout): (&[C], Strides),
         cols: Range<usize>,
@@ -108,7 +122,7 @@ impl<'a> Columns<'a> {
             let index = &self.index[cols.clone()];
             if let Some(Pairs { distinct, codes }) = pairs {
                 table.clear();
-                table.extend(distinct.iter().map(|pair| pair.map(cell)));
+                table.extend(distinct.iter().map(|&[left, right]| [cell(left), cell(right)]));
                 // The window may begin or end in the middle of a pair.
                 (out[0], out[index.len() - 1]) = (cell(index[0]), cell(index[index.len() - 1]));
                 let whole = out[cols.start % 2..].as_chunks_mut().0;
@@ -165,11 +179,10 @@ impl LazyGrid for Columns<'_> {
         let cols = request.area.cols;
         buffer.reset(scores.cells.kind(), (scores.rows, cols.len()), scores.has_walls());
         let (out, flags) = buffer.bytes();
-        with_cells!(scores.cells, cells => {
-            self.gather((cells, scores.layout), cols.clone(), (bytemuck::cast_slice_mut(out), cols.len()));
-        });
-        if let Some(walls) = scores.walls {
-            self.gather(walls, cols.clone(), (flags, cols.len()));
+        let cells = (scores.cells.bytes(), scores.layout, scores.cells.kind().size());
+        self.gather(cells, cols.clone(), (out, cols.len()));
+        if let Some((walls, layout)) = scores.walls {
+            self.gather((walls, layout, 1), cols.clone(), (flags, cols.len()));
         }
         Ok(buffer.view())
     }

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::Strides;
+use bytemuck::{cast_slice, cast_slice_mut};
+
+use super::{Cells, Strides};
 use crate::area::Pos;
 
 /// How many columns of a column-major grid are read at once.
@@ -34,7 +36,9 @@ pub(crate) fn zip_cells<C: Copy, T>(
         return zip_strided((cells, layout), shape, (out, pitch), visit);
     }
     for (run, first) in runs(layout, shape, pitch) {
-        cells[run].iter().zip(&mut out[first..]).for_each(|(&cell, place)| visit(cell, place));
+        for (&cell, place) in cells[run].iter().zip(&mut out[first..]) {
+            visit(cell, place);
+        }
     }
 }
 
@@ -46,14 +50,47 @@ pub(crate) fn zip_strided<C: Copy, T>(
     (out, pitch): (&mut [T], usize),
     mut visit: impl FnMut(C, &mut T),
 ) {
-    let width = if layout.row_stride.abs() < layout.col_stride.abs() { TILE } else { cols.max(1) };
-    for first in (0..cols).step_by(width) {
+    let width = if layout.row_stride.abs() < layout.col_stride.abs() { TILE } else { cols };
+    let mut first = 0;
+    while first < cols {
+        let end = cols.min(first + width);
         for row in 0..rows {
             let mut index = layout.index(row, first);
-            for place in &mut out[row * pitch..][first..cols.min(first + width)] {
+            for place in &mut out[row * pitch..][first..end] {
                 visit(cells[index], place);
                 index = index.wrapping_add_signed(layout.col_stride);
             }
         }
+        first = end;
     }
+}
+
+/// Evaluates `$body` with `$word` as the unsigned type of `$size` bytes. A copy needs to know no more
+/// of its cells, and so is compiled four times, and not for each of their types.
+macro_rules! with_word {
+    ($size:expr, $word:ident => $body:expr) => {
+        match $size {
+            1 => with_word!(@as u8, $word, $body),
+            2 => with_word!(@as u16, $word, $body),
+            4 => with_word!(@as u32, $word, $body),
+            _ => with_word!(@as u64, $word, $body),
+        }
+    };
+    (@as $type:ty, $word:ident, $body:expr) => {{
+        type $word = $type;
+        $body
+    }};
+}
+pub(super) use with_word;
+
+/// Copies a grid's cells to the bytes of a dense grid of their type, whose rows lie `pitch` cells apart.
+pub(crate) fn copy_cells(
+    (cells, layout): (Cells<'_>, Strides),
+    shape: Pos,
+    (out, pitch): (&mut [u8], usize),
+) {
+    with_word!(cells.kind().size(), W => {
+        let (cells, out): (&[W], &mut [W]) = (cast_slice(cells.bytes()), cast_slice_mut(out));
+        zip_cells((cells, layout), shape, (out, pitch), |cell, place| *place = cell);
+    });
 }

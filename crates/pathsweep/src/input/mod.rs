@@ -25,7 +25,7 @@ pub use cell::Cell;
 pub(crate) use cell::{CellType, Cells, with_cells};
 pub use columns::Columns;
 pub use computed::Computed;
-pub(crate) use copy::{runs, zip_cells, zip_strided};
+pub(crate) use copy::{copy_cells, runs, zip_cells, zip_strided};
 pub use distance::Metric;
 pub(crate) use distance::{Comparison, pieces};
 pub(crate) use lazy::{LazyFeed, LazyGrid, WindowRequest};

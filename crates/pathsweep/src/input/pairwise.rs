@@ -110,9 +110,9 @@ impl Pairwise {
             .then_some(([&self.x, &self.y], self.metric == Metric::SqEuclidean))
     }
 
-    /// The shape and the values of the first series or the second, a sample after a sample. Under
+    /// The shape of the first series or the second, and each value, a sample after a sample. Under
     /// [`Metric::Cosine`] only their directions are kept, so there are none.
-    pub(crate) fn samples(&self, which: usize) -> Option<(Pos, impl Iterator<Item = f64> + Clone)> {
+    pub(crate) fn samples(&self, which: usize) -> Option<(Pos, impl Fn(usize) -> f64)> {
         let series = [&self.x, &self.y][which];
         let parts = 1 + usize::from(series.is_split());
         let features = series.features() / parts;
@@ -120,8 +120,7 @@ impl Pairwise {
             let first = index % features * parts;
             (first..first + parts).map(|part| series.value(index / features, part)).sum()
         };
-        let values = (0..series.samples() * features).map(value);
-        (self.metric != Metric::Cosine).then_some(((series.samples(), features), values))
+        (self.metric != Metric::Cosine).then_some(((series.samples(), features), value))
     }
 
     /// The distances in `area`. Each row lies together in memory, or if `transposed` each column.

@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 pub(crate) use automaton::Automaton;
 pub(crate) use costs::{Cost, CostClass, Costs, Reads};
-pub(crate) use states::{States, Way};
+pub(crate) use states::{State, States, Way};
 
 pub(crate) use crate::rules::formulas::{CELL, Formulas, PREVIOUS_CELL, SERIES};
 pub(crate) use crate::rules::{Reach, WallValue};

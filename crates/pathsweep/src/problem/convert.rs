@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 
 use crate::Grid;
 use crate::algebra::{Float, Lane, MagnitudeBound, Value};
-use crate::area::{Area, Pos};
+use crate::area::Pos;
 use crate::input::{Cells, Strides, runs, with_cells, zip_cells, zip_strided};
 use crate::simd::{Backend, Element, MOST_LANES, Prefetch, autovectorize, load, turn, vectorize};
 
@@ -95,18 +95,15 @@ fn turn_floats<T: Float + Value>(
         squares.store_slice(&mut bound.0[..T::LANES]);
     });
     let mut magnitude = <T as Element>::from_number(bound.bound().into()).magnitude();
-    for edge in [
-        Area { rows: 0..rows, cols: cols..block.cols },
-        Area { rows: rows..block.rows, cols: 0..block.cols },
-    ] {
-        if !edge.is_empty() {
-            let out = (&mut out[edge.rows.start * pitch + edge.cols.start..], pitch);
-            magnitude = magnitude.max(convert_singly(
-                (cells, block.window(edge.rows, edge.cols)),
-                negate,
-                out,
-            ));
+    for col in cols..block.cols {
+        for (row, &cell) in cells[layout.index(0, col)..][..rows].iter().enumerate() {
+            out[row * pitch + col] = cell * sign;
+            magnitude = magnitude.max(cell.magnitude());
         }
+    }
+    if rows < block.rows {
+        let (rest, out) = (block.window(rows..block.rows, 0..block.cols), &mut out[rows * pitch..]);
+        magnitude = magnitude.max(convert_singly((cells, rest), negate, (out, pitch)));
     }
     magnitude
 }

@@ -93,20 +93,22 @@ impl Problem<'_> {
         move |cell| if is_scored | cell.is_wall() { cell } else { unscored }
     }
 
-    /// The numbers of the costs of the steps that could close a path in `state`, from column `last`
-    /// round to column `first`.
+    /// Shows `visit` the number of the cost of each step that could close a path in `state`, from
+    /// column `last` round to column `first`.
     pub fn closing_steps(
         &self,
         state: usize,
-        last: usize,
-        first: usize,
-    ) -> impl Iterator<Item = usize> {
-        let lands = move |by: usize| {
-            self.after((0, last), Move::new(0, self.moves[by].dc)) == Some((0, first))
-        };
-        let ways = self.states.iter().flat_map(|state| &state.ways);
-        let ways = ways.filter(move |way| way.from == state && lands(way.by));
-        ways.map(|way| way.cost).chain(self.shift(last, first))
+        (last, first): (usize, usize),
+        visit: &mut dyn FnMut(usize),
+    ) {
+        let lands =
+            |by: usize| self.after((0, last), Move::new(0, self.moves[by].dc)) == Some((0, first));
+        for way in self.states.iter().flat_map(|state| &state.ways) {
+            if way.from == state && lands(way.by) {
+                visit(way.cost);
+            }
+        }
+        self.shift(last, first).into_iter().for_each(visit);
     }
 
     /// Passes on the best score into `cell`, unless it overflowed. An overflow upwards looks like

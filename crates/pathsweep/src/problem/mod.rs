@@ -21,7 +21,7 @@ pub(crate) use orientation::Orientation;
 pub(crate) use outcome::{Outcome, Outcomes, report};
 use places::PlaceView;
 pub(crate) use places::{CellSet, cells_in_input};
-pub(crate) use stage::{Staging, Target, forbidden, has_wall_value};
+pub(crate) use stage::{Staging, Target, flag_blocked, forbidden, has_wall_value};
 pub(crate) use task::{Settings, Task};
 pub(crate) use terms::{Form, Operand, StepCost, Term, cells_between};
 

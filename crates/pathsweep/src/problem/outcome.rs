@@ -29,9 +29,12 @@ pub(crate) enum Outcome<T> {
 impl<T> Outcome<T> {
     /// Stuck within the least range that holds all of `rows`.
     pub fn stuck(rows: impl Iterator<Item = usize>) -> Self {
-        let hull =
-            rows.map(|row| row..row + 1).reduce(|a, b| a.start.min(b.start)..a.end.max(b.end));
-        Self::Stuck { reached: hull.unwrap_or_default() }
+        let mut reached: Option<Range<usize>> = None;
+        for row in rows {
+            reached =
+                Some(reached.map_or(row..row + 1, |it| it.start.min(row)..it.end.max(row + 1)));
+        }
+        Self::Stuck { reached: reached.unwrap_or_default() }
     }
 
     pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Outcome<U> {

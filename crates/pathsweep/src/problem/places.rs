@@ -92,10 +92,22 @@ impl CellSet {
 
     /// In reading order.
     pub fn cells(&self) -> impl Iterator<Item = Pos> {
-        let in_row = move |row| {
-            self.in_row(row, self.hull.cols.clone()).flatten().map(move |col| (row, col))
-        };
-        self.hull.rows.clone().flat_map(in_row)
+        let (mut row, mut rest) =
+            (self.hull.rows.start, self.hull.cols.start..self.hull.cols.start);
+        std::iter::from_fn(move || {
+            if rest.is_empty() {
+                (row, rest) = self.stretch_from((row, rest.end))?;
+            }
+            Some((row, rest.next()?))
+        })
+    }
+
+    /// The row and the columns of the first stretch from this cell on, in reading order.
+    fn stretch_from(&self, (first_row, mut col): Pos) -> Option<(usize, Range<usize>)> {
+        (first_row..self.hull.rows.end).find_map(|row| {
+            let cols = std::mem::take(&mut col)..self.hull.cols.end;
+            Some((row, self.in_row(row, cols).next()?))
+        })
     }
 }
 

@@ -1,6 +1,8 @@
 //! Turning cells as they come into cells as engines want them: one type, minimised, with every
 //! kind of wall made [`WALL`](crate::simd::Element::WALL), and nothing forbidden left.
 
+use bytemuck::{cast_slice, cast_slice_mut};
+
 use super::Problem;
 use super::convert::{convert, put_walls};
 use crate::algebra::{Lane, Value};
@@ -43,7 +45,7 @@ impl Staging<'_> {
         self.finish(
             (&area, size),
             (out, pitch),
-            (block.is_float(), |(row, col)| block.get(row, col)),
+            (block.is_float(), &|(row, col)| block.get(row, col)),
         )
     }
 
@@ -62,15 +64,16 @@ impl Staging<'_> {
         let size =
             size.or_else(|| T::survey(self.backend, &staged)).filter(|&size| size < f32::EXACT);
         let (out, pitch) = target.cut_to(area.shape());
-        columns.gather((&staged, Strides::row_major(scores.cols)), area.cols.clone(), (out, pitch));
+        let staged = (cast_slice(&staged), Strides::row_major(scores.cols), size_of::<T>());
+        columns.gather(staged, area.cols.clone(), (cast_slice_mut(out), pitch));
         let cell = |(row, col): Pos| scores.get(row, columns.source(area.cols.start + col));
-        self.finish((area, size), (out, pitch), (scores.is_float(), cell))
+        self.finish((area, size), (out, pitch), (scores.is_float(), &cell))
     }
 
     /// Converts `block`, with its own walls. Gives a bound on the cells' size, if one comes for free.
     fn convert<T: Lane>(self, block: Grid<'_>, (out, pitch): (&mut [T], usize)) -> Option<f64> {
         let magnitude = convert(self.backend, block, self.goal == Goal::Max, (out, pitch));
-        let flags = with_cells!(block.cells, cells => flag_blocked(cells, block, self.problem.machine.walls.value.as_ref()));
+        let flags = flag_blocked(block, self.problem.machine.walls.value.as_ref());
         if let Some(flags) = &flags {
             put_walls((flags, Strides::row_major(block.cols)), block.shape(), (out, pitch));
         }
@@ -84,7 +87,7 @@ impl Staging<'_> {
         self,
         (area, size): (&Area, Option<f64>),
         (out, pitch): (&mut [T], usize),
-        (is_float, cell): (bool, impl Fn(Pos) -> Option<Number>),
+        (is_float, cell): (bool, &dyn Fn(Pos) -> Option<Number>),
     ) -> Result<f64> {
         let (Self { problem, goal, backend }, (top, left)) = (self, area.corner());
         if problem.has_corridor() {
@@ -114,7 +117,7 @@ impl Staging<'_> {
         values: &mut [T],
     ) -> Result<f64> {
         let (row, pitch) = (matrix.window(from..from + 1, 0..matrix.cols), matrix.cols);
-        self.penalties(0, (row, (from, 0)), Target { values, pitch }, |_| false)
+        self.penalties(0, (row, (from, 0)), Target { values, pitch }, &|_| false)
     }
 
     /// Stages a `block` of the grid of penalties or transitions that has this `number`. Gives a
@@ -125,7 +128,7 @@ impl Staging<'_> {
         number: usize,
         (block, corner): (Grid<'_>, Pos),
         target: Target<T>,
-        is_unused: impl Fn(Pos) -> bool,
+        is_unused: &dyn Fn(Pos) -> bool,
     ) -> Result<f64> {
         let (out, pitch) = target.cut_to(block.shape());
         let magnitude = convert(self.backend, block, false, (out, pitch));
@@ -161,24 +164,22 @@ fn first_forbidden<T: Lane>(staged: &[T], pitch: usize) -> Pos {
 }
 
 /// A flag for each cell that is `blocked`, if a cell of this type can be.
-#[inline(never)]
-fn flag_blocked<C: Value>(
-    cells: &[C],
-    block: Grid<'_>,
-    value: Option<&Blocked>,
-) -> Option<Vec<u8>> {
-    let wall = WallValue::<C>::new(value)?;
-    let mut flags = vec![0; block.rows * block.cols];
-    zip_cells((cells, block.layout), block.shape(), (&mut flags, block.cols), |cell, flag| {
-        *flag = u8::from(wall.matches(cell));
-    });
-    Some(flags)
+pub(crate) fn flag_blocked(block: Grid<'_>, value: Option<&Blocked>) -> Option<Vec<u8>> {
+    #[inline(never)]
+    fn flag<C: Value>(cells: &[C], block: Grid<'_>, value: Option<&Blocked>) -> Option<Vec<u8>> {
+        let wall = WallValue::<C>::new(value)?;
+        let mut flags = vec![0; block.rows * block.cols];
+        zip_cells((cells, block.layout), block.shape(), (&mut flags, block.cols), |cell, flag| {
+            *flag = u8::from(wall.matches(cell));
+        });
+        Some(flags)
+    }
+    with_cells!(block.cells, cells => flag(cells, block, value))
 }
 
 /// Whether any cell of `block` holds the `value` that marks a wall.
 pub(crate) fn has_wall_value(block: Grid<'_>, value: Option<&Blocked>) -> bool {
-    let flags = with_cells!(block.cells, cells => flag_blocked(cells, block, value));
-    flags.is_some_and(|flags| flags.contains(&1))
+    flag_blocked(block, value).is_some_and(|flags| flags.contains(&1))
 }
 
 #[cold]

@@ -138,16 +138,14 @@ impl Problem<'_> {
 pub(crate) fn cells_between(whole: Move) -> impl Iterator<Item = Move> {
     // The line touches cell (i, j) if |i * across - j * down| is at most half their sum.
     let [down, across] = [whole.dr, whole.dc].map(|length| length.unsigned_abs() as i128);
-    let columns = move |i: i128| match down {
-        0 => 0..=across,
-        _ => {
-            let first = ((2 * i - 1) * across + down - 1).div_euclid(2 * down);
-            first.max(0)..=(((2 * i + 1) * across + down) / (2 * down)).min(across)
+    let (mut i, mut j) = (0, 0);
+    std::iter::from_fn(move || {
+        j += 1;
+        if j > across || 2 * (j * down - i * across) > down + across {
+            i += 1;
+            j = ((2 * i - 1) * across + down - 1).checked_div_euclid(2 * down)?.max(0);
         }
-    };
-    let cells = (0..=down).flat_map(move |i| columns(i).map(move |j| (i, j)));
-    let between = cells.filter(move |&cell| cell != (0, 0) && cell != (down, across));
-    between.map(move |(i, j)| {
-        Move::new(i as isize * whole.dr.signum(), j as isize * whole.dc.signum())
+        (i <= down && (i, j) != (down, across))
+            .then(|| Move::new(i as isize * whole.dr.signum(), j as isize * whole.dc.signum()))
     })
 }

@@ -319,9 +319,9 @@ impl<'a> Compiler<'a> {
         scope.define_number("move", self.data.code.constant(cost.by as i64));
         let (offset, offsets) = self.offset(cost.by, &scope)?;
         let stretch = (!cost.stretches.is_empty()).then(|| {
-            let (code, rows) = (&mut self.data.code, cost.stretches.iter().map(|&it| it.into()));
-            let (array, zero) =
-                (code.add(Array::of_numbers((rows.len(), 1), rows)), code.constant(0));
+            let (code, rows) = (&mut self.data.code, &cost.stretches);
+            let array = code.add(Array::of_numbers((rows.len(), 1), &|row| rows[row].into()));
+            let zero = code.constant(0);
             code.read(array, &[self.entered[1], zero])
         });
         let length = self.define_offsets(&mut scope, offsets, stretch);

@@ -2,16 +2,14 @@
 
 use super::refusal::failure;
 use super::slot;
-use crate::algebra::Value;
 use crate::area::{Area, Pos};
 use crate::error::phrase;
 use crate::formula::{
     Array, Bounds, Code, Constant, Expr, Fault, Formula, Function, Id, Kind, Mark, Meaning, SLOTS,
     Scope, Variables,
 };
-use crate::input::with_cells;
-use crate::machine::{CELL, Formulas, Machine, SERIES, WallValue};
-use crate::problem::forbidden;
+use crate::machine::{CELL, Formulas, Machine, SERIES};
+use crate::problem::{flag_blocked, forbidden};
 use crate::runtime::{Reporter, pages};
 use crate::simd::Backend;
 use crate::{Characters, Error, Goal, Grid, Number, Pairwise, Place, Result};
@@ -54,8 +52,8 @@ impl<'a> Data<'a> {
         let grid =
             |name: &str| held.grids.iter().find(|grid| grid.0 == name).expect("it is held").1;
         for (name, series) in SERIES.into_iter().zip([0, 1]).filter(|it| formulas.reads(it.0)) {
-            if let Some((shape, samples)) = held.series.and_then(|both| both.samples(series)) {
-                let array = Array::of_numbers(shape, samples.map(Number::Float));
+            if let Some((shape, value)) = held.series.and_then(|both| both.samples(series)) {
+                let array = Array::of_numbers(shape, &|index| Number::Float(value(index)));
                 let array = if shape.1 == 1 { array.flattened() } else { array };
                 scope.define(name, Meaning::Array(code.add(array)));
             }
@@ -259,8 +257,8 @@ fn values_of(codes: &Array, values: &Characters) -> Result<Array<'static>> {
         }
     };
     let (rows, cols) = codes.size();
-    let all = (0..rows * cols).map(|index| (index / cols, index % cols));
-    if let Some((row, col)) = all.clone().find(|&cell| value(cell).is_none()) {
+    let cell = |index| (index / cols, index % cols);
+    if let Some((row, col)) = (0..rows * cols).map(cell).find(|&cell| value(cell).is_none()) {
         let cause = phrase!(
             "a formula reads characters, but the cell at row {row}, column {col} is none that `cells` knows",
             row = row,
@@ -268,21 +266,15 @@ fn values_of(codes: &Array, values: &Characters) -> Result<Array<'static>> {
         );
         return Err(Error::input(cause).advise("give a text, or its code points").at((row, col)));
     }
-    let entries = all.map(|cell| value(cell).flatten().unwrap_or(Number::Float(f64::INFINITY)));
-    Ok(Array::of_numbers((rows, cols), entries))
+    let entry = |index| value(cell(index)).flatten().unwrap_or(Number::Float(f64::INFINITY));
+    Ok(Array::of_numbers((rows, cols), &entry))
 }
 
 /// Makes walls of the cells that hold the machine's value for one.
 fn block_value(cells: &mut Array, machine: &Machine, reporter: &mut Reporter) -> Result<()> {
-    fn flags<C: Value>(cells: &[C], grid: Grid<'_>, machine: &Machine) -> Option<Vec<bool>> {
-        let wall = WallValue::<C>::new(machine.walls.value.as_ref())?;
-        let all = Area { rows: 0..grid.rows, cols: 0..grid.cols }.cells();
-        Some(all.map(|(row, col)| wall.matches(cells[grid.layout.index(row, col)])).collect())
-    }
-    let found =
-        cells.view().and_then(|grid| with_cells!(grid.cells, all => flags(all, grid, machine)));
+    let found = cells.view().and_then(|grid| flag_blocked(grid, machine.walls.value.as_ref()));
     let (Some(is_wall), (_, cols)) = (found, cells.size()) else { return Ok(()) };
     let mark =
-        &mut |(row, col), mark| Ok(if is_wall[row * cols + col] { Mark::Wall } else { mark });
+        &mut |(row, col), mark| Ok(if is_wall[row * cols + col] != 0 { Mark::Wall } else { mark });
     cells.mark_all(mark, reporter)
 }

@@ -59,10 +59,7 @@ impl<C: Value> WallValue<C> {
     pub fn new(blocked: Option<&Blocked>) -> Option<Self> {
         let &Blocked::Number(number) = blocked? else { return None };
         let (value, float) = (C::from_number(number)?, number.to_f64());
-        // The extreme floats are common no-data values, which most tools print to six digits.
-        let is_near = |extreme: &f64| (float.abs() / extreme - 1.0).abs() < 1e-5;
-        let extreme = [f32::MAX.into(), f64::MAX].into_iter().find(is_near);
-        let extreme = extreme.and_then(|extreme| C::from_number(extreme.copysign(float).into()));
+        let extreme = extreme_near(float).and_then(|extreme| C::from_number(extreme.into()));
         Some(Self { value, extreme: extreme.unwrap_or(value), is_nan: float.is_nan() })
     }
 
@@ -70,4 +67,10 @@ impl<C: Value> WallValue<C> {
     pub fn matches(self, cell: C) -> bool {
         (cell == self.value) | (cell == self.extreme) | (self.is_nan & cell.to_f64().is_nan())
     }
+}
+
+/// The extreme floats are common no-data values, which most tools print to six digits.
+fn extreme_near(value: f64) -> Option<f64> {
+    let is_near = |extreme: &f64| (value.abs() / extreme - 1.0).abs() < 1e-5;
+    Some([f32::MAX.into(), f64::MAX].into_iter().find(is_near)?.copysign(value))
 }

@@ -48,13 +48,20 @@ pub struct Formulas {
 impl Formulas {
     /// Every formula that is worked out for a cell or a step.
     pub fn each(&self) -> impl Iterator<Item = &Formula> {
-        let spans = self.states.iter().chain(&self.choices).map(|(_, span)| span);
-        let lone =
-            [&self.blocked, &self.allow, &self.cost, &self.finish, &self.combine, &self.initial];
-        (self.starts.iter().chain(&self.ends).chain(self.size.iter().flatten()))
-            .chain(spans.flat_map(|span| [&span.low, &span.high].into_iter().chain(&span.first)))
-            .chain(self.update.iter().map(|assignment| &assignment.value))
-            .chain(lone.into_iter().chain(self.jumps.iter().flatten()).flatten())
+        let mut all: Vec<&Formula> = self.starts.iter().chain(&self.ends).collect();
+        all.extend(self.size.iter().flatten());
+        for (_, span) in self.states.iter().chain(&self.choices) {
+            all.extend([&span.low, &span.high]);
+            all.extend(&span.first);
+        }
+        all.extend(self.update.iter().map(|assignment| &assignment.value));
+        for lone in
+            [&self.blocked, &self.allow, &self.cost, &self.finish, &self.combine, &self.initial]
+        {
+            all.extend(lone);
+        }
+        self.jumps.as_flattened().iter().for_each(|offset| all.extend(offset));
+        all.into_iter()
     }
 
     /// Whether any formula reads `name`.

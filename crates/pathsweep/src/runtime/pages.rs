@@ -27,14 +27,14 @@ pub(crate) fn expect<T>(count: usize) -> Result<()> {
     if are_there(count as u128 * size_of::<T>() as u128) {
         Ok(())
     } else {
-        Err(refusal::<T>(count))
+        Err(refusal(count, size_of::<T>()))
     }
 }
 
 /// Makes room for `count` more items, which the system may refuse.
 #[inline]
 pub fn reserve<T>(items: &mut Vec<T>, count: usize) -> Result<()> {
-    items.try_reserve(count).map_err(|_| refusal::<T>(items.len().saturating_add(count)))
+    items.try_reserve(count).map_err(|_| refusal(items.len().saturating_add(count), size_of::<T>()))
 }
 
 /// An empty vector with room for `count` items. Its pages are not touched until it grows into them.
@@ -85,14 +85,14 @@ pub(crate) fn in_pieces(
 
 /// So many zeros, whose pages are not touched until they are used.
 pub(crate) fn try_zeroed<T: bytemuck::Zeroable>(count: usize) -> Result<Vec<T>> {
-    let mut items = bytemuck::try_zeroed_vec(count).map_err(|()| refusal::<T>(count))?;
+    let mut items = bytemuck::try_zeroed_vec(count).map_err(|()| refusal(count, size_of::<T>()))?;
     ask_for_huge(&mut items);
     Ok(items)
 }
 
 #[cold]
-fn refusal<T>(count: usize) -> Error {
-    let size = super::budget::format_size(count as u128 * size_of::<T>() as u128);
+fn refusal(count: usize, item_bytes: usize) -> Error {
+    let size = super::budget::format_size(count as u128 * item_bytes as u128);
     let message = phrase!("the system refused {size} more of memory", size);
     Error::saying(ErrorKind::Memory, message)
         .advise("use a smaller grid")

@@ -108,7 +108,7 @@ impl<T: Lane> Penalties<T> {
         self.ahead = grid.prefetch(grid.rows * grid.cols);
         let is_unused = |(row, col): Pos| cells.row(row)[col].is_wall();
         let target = self.staged.reserve(grid.shape());
-        staging.penalties(self.number, (grid, cells.area.corner()), target, is_unused)
+        staging.penalties(self.number, (grid, cells.area.corner()), target, &is_unused)
     }
 
     fn stage_one_row(&mut self, staging: Staging, grid: Grid<'_>, area: &Area) -> Result<()> {
@@ -125,7 +125,7 @@ impl<T: Lane> Penalties<T> {
                 let piece = grid.window(0..1, cols.start - wanted.start..cols.end - wanted.start);
                 let (piece, target) =
                     ((piece, (area.rows.start, cols.start)), self.staged.columns(cols));
-                let size = staging.penalties(self.number, piece, target, |_| false)?;
+                let size = staging.penalties(self.number, piece, target, &|_| false)?;
                 self.largest = self.largest.max(size);
             }
         }

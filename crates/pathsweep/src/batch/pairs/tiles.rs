@@ -44,9 +44,9 @@ pub(super) fn scores(
     reporter: &mut Reporter,
 ) -> Result<Option<[f64; LANES]>> {
     // The first column is there twice, so that a step into it can read the one before.
-    let lines = ys.lines[..1].iter().chain(&ys.lines);
-    let values = lines.flat_map(|line| line.0.map(Number::Float));
-    ways.code.arrays[ways.ys] = Array::of_numbers(((1 + ys.width) * LANES, 1), values).flattened();
+    let value =
+        |index: usize| Number::Float(ys.lines[(index / LANES).saturating_sub(1)].0[index % LANES]);
+    ways.code.arrays[ways.ys] = Array::of_numbers(((1 + ys.width) * LANES, 1), &value).flattened();
     let (states, mut band) = (ways.order.len(), Band::default());
     band.lay(ways.band, x.samples(), ys.lengths);
     let mut tile = Tile {

@@ -169,10 +169,10 @@ impl<'a> Compiler<'a> {
         name_samples(&mut cost.root);
         // The kernel puts each group of series in place of these, which only set the bounds.
         let extremes = [-extent.largest, extent.largest].map(Number::Float);
-        let ys = code.add(Array::of_numbers((2, 1), extremes.into_iter()).flattened());
+        let ys = code.add(Array::of_numbers((2, 1), &|index| extremes[index]).flattened());
         let places = (extent.longest + 1) * LANES;
-        let cols = (0..places).map(|place| Number::Int((place / LANES).saturating_sub(1) as i64));
-        let cols = code.add(Array::of_numbers((places, 1), cols).flattened());
+        let col = |place: usize| Number::Int((place / LANES).saturating_sub(1) as i64);
+        let cols = code.add(Array::of_numbers((places, 1), &col).flattened());
         Some(Self { formulas, cost, goal, extent, code, constants, ys, cols })
     }
 

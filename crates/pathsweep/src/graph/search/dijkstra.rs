@@ -18,7 +18,7 @@ use super::{gain, least, set_bits};
 use crate::Result;
 use crate::algebra::Lane;
 use crate::area::Pos;
-use crate::graph::{Graph, Node};
+use crate::graph::{Graph, Node, complete_nodes};
 use crate::machine::Way;
 use crate::problem::{CellSet, Outcome, Problem};
 use crate::runtime::{Reporter, pages};
@@ -49,12 +49,9 @@ pub(super) fn paths<T: Lane>(
     reporter: &mut Reporter,
 ) -> Result<Vec<Outcome<T>>> {
     let (problem, mut searched) = (graph.problem, Searched::everywhere(graph, reporter)?);
-    let outcome = |ends: &CellSet| {
-        let nodes = ends.cells().flat_map(|cell| graph.nodes(cell, problem.waypoints.len()));
-        match searched.best_of(nodes.filter(|&node| graph.is_complete(node))) {
-            Some(end) => searched.outcome(end, for_path, reporter),
-            None => Ok(Outcome::stuck([].into_iter())),
-        }
+    let outcome = |ends: &CellSet| match searched.best_of(complete_nodes(problem, ends)) {
+        Some(end) => searched.outcome(end, for_path, reporter),
+        None => Ok(Outcome::Stuck { reached: 0..0 }),
     };
     ends.iter().map(outcome).collect()
 }
@@ -283,8 +280,13 @@ impl<'a, T: Lane> Searched<'a, T> {
 
     /// The first of `nodes` that has the least score, if a path reaches any.
     fn best_of(&self, nodes: impl Iterator<Item = Node>) -> Option<Node> {
-        let reached = nodes.filter(|&node| self.graph.problem.is_reached(self.score(node)));
-        reached.reduce(|best, next| if self.score(next) < self.score(best) { next } else { best })
+        let mut best = (T::WALL, None);
+        for node in nodes {
+            if self.score(node) < best.0 {
+                best = (self.score(node), Some(node));
+            }
+        }
+        best.1.filter(|_| self.graph.problem.is_reached(best.0))
     }
 
     /// The score at `end`, and its path if there is an allowance `for_path`.

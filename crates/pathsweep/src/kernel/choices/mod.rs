@@ -43,11 +43,14 @@ pub(crate) struct Trace {
 }
 
 impl Trace {
-    /// Room for so many `bytes` saves copying as the trace grows.
+    /// Room for so many `bytes` saves copying as the trace grows. A small one grows only once.
     pub fn with_room(bytes: usize) -> Self {
+        const SMALL: usize = 4096;
         let mut trace = Self::default();
-        let _ = trace.bytes.try_reserve_exact(bytes);
-        pages::ask_for_huge(&mut trace.bytes);
+        if bytes > SMALL {
+            let _ = trace.bytes.try_reserve_exact(bytes);
+            pages::ask_for_huge(&mut trace.bytes);
+        }
         trace
     }
 

@@ -48,7 +48,7 @@ pub(super) fn sweep<T: Float>(pass: Pass<T>) -> MagnitudeBound<T> {
     let mut choices = bytemuck::cast_slice_mut(choices)
         .chunks_exact_mut(strip_steps(width, T::LANES) * STEP_PLANES);
     let mut strip = Strip {
-        tile: Tile::new(),
+        tile: Tile(bytemuck::Zeroable::zeroed()),
         scores: [T::WALLS; 2],
         diagonals: [T::WALLS; 2],
         costs: MOVES.map(|step| problem.cost(by(step).unwrap_or_default())),

@@ -1,7 +1,8 @@
 //! The recurrence a cell at a time, for rows so short that a wavefront would be nearly all edge.
 //! A whole row of scores stays in registers.
 
-use super::{MOVES, planeless};
+use super::planeless;
+use crate::Move;
 use crate::algebra::{Float, MagnitudeBound};
 use crate::kernel::Pass;
 use crate::problem::Problem;
@@ -29,21 +30,21 @@ pub(super) fn sweep<T: Float>(pass: Pass<T>) -> MagnitudeBound<T> {
     if planeless(pass.problem) == 2 { by_width::<T, 2>(pass) } else { by_width::<T, 3>(pass) }
 }
 
-/// It works out the `PLANES` of so many of [`MOVES`]. The usual order of the moves needs only two.
+/// It works out the `PLANES` of so many of [`MOVES`](super::MOVES). The usual order of the moves needs only two.
 fn settle<T: Float, const WIDTH: usize, const PLANES: usize>(pass: Pass<T>) -> MagnitudeBound<T> {
     let Pass { problem, block, front, endpoints, choices, mut record, .. } = pass;
     // If the compiler knew that this is 1 or -1, it would branch on it at every cell.
     let (area, sign) = (&block.area, std::hint::black_box(T::from(1_u8).negate_if(block.negate)));
     let above = &front.ring.line(0)[front.margin + area.cols.start - 1..];
     let (mut outside, mut scores): (T, [T; WIDTH]) =
-        (above[0], std::array::from_fn(|col| above[col + 1]));
+        (above[0], *above[1..].first_chunk().expect("the row is as wide as the block"));
     if endpoints.start.hull.rows.contains(&area.rows.start) {
         outside = T::ZERO;
         endpoints.note_only_start();
     }
     // A move that the machine lacks is given the score of a wall, so that it never wins.
-    let [by_diagonal, _, by_down] =
-        MOVES.map(|step| if problem.moves.contains(&step) { T::ZERO } else { T::WALL });
+    let by = |step| if problem.moves.contains(&step) { T::ZERO } else { T::WALL };
+    let (by_diagonal, by_down) = (by(Move::DOWN_RIGHT), by(Move::DOWN));
     let (planeless, mut all_squares) = (planeless(problem), T::ZERO);
     let least = |a: T, b: T| if a < b { a } else { b };
 

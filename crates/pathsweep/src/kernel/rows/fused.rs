@@ -84,6 +84,10 @@ type WayIn<T> = (usize, isize, MoveCost<T>);
 /// Where a state's scores and choices go, for one row.
 type Outputs<'a, T> = (&'a mut [<T as Vectorized>::Lanes], &'a mut [<T as Vectorized>::Plane]);
 
+const fn no_outputs<'a, T: Float>() -> Outputs<'a, T> {
+    (&mut [], &mut [])
+}
+
 fn sweep<T: Float, const STATES: usize, const WAYS: usize>(
     pass: &mut Pass<T>,
     rows: Range<usize>,
@@ -166,7 +170,7 @@ impl<T: Float, const STATES: usize, const WAYS: usize> Stretch<'_, T, STATES, WA
         for row in 0..self.height {
             // With everything cut to one length, the loop needs no bounds checks.
             let mut from: [[&[T::Lanes]; WAYS]; STATES] = [[&[]; WAYS]; STATES];
-            let mut to: [Outputs<T>; STATES] = array::from_fn(|_| Default::default());
+            let mut to: [Outputs<T>; STATES] = [const { no_outputs::<T>() }; STATES];
             let mut rest = &mut below[..];
             for state in 0..STATES {
                 for (way, &(from_state, dc, _)) in sources[state].iter().enumerate() {

@@ -68,7 +68,7 @@ macro_rules! keys {
         $key:ident$(($value:ident: $given:ty))? -> $type:ty $(= $stored:expr)?;
     )+) => {
         /// Every key, in the order of the manual.
-        pub const KEYS: &[Key] = &[$(Key {
+        pub static KEYS: &[Key] = &[$(Key {
             name: $name,
             takes: { use Takes::*; $takes },
             help: $help,

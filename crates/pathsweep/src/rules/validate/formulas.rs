@@ -165,7 +165,7 @@ fn check_names(
         check(key, &fixed, &mut spans.iter().flat_map(|(_, span)| [&span.low, &span.high]))?;
         check(key, &on_cell, &mut spans.iter().flat_map(|(_, span)| &span.first))?;
     }
-    check("moves", &before_step, &mut formulas.jumps.iter().flatten().flatten())?;
+    check("moves", &before_step, &mut formulas.jumps.as_flattened().iter().flatten())?;
     check("update", &on_step, &mut formulas.update.iter().map(|it| &it.value))?;
     check("allow", &on_step, &mut formulas.allow.iter())?;
     check("cost", &on_step, &mut formulas.cost.iter())?;

@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 
 use super::{Ends, Inquiry, ask, no_path};
-use crate::algebra::{Algebra, LeastSums, Mass, Paths, PathsModulo, SoftMin};
+use crate::algebra::{Algebra, BestPaths, Mass, Paths, PathsModulo, SoftMin};
 use crate::area::Pos;
 use crate::network::{self, Aim, Room, SINK, Tree};
 use crate::program::{Joining, Program, Route, Score, Walker};
@@ -11,8 +11,8 @@ use crate::runtime::{Reporter, pages};
 use crate::solve::questions::check_one_goal;
 use crate::solve::{Count, Counting, Soft};
 use crate::{
-    Best, Engine, Error, ErrorKind, Goal, Input, Number, Result, ScoreTable, Scores, Solution,
-    Solver, Sum, lines,
+    Best, Combine, Engine, Error, ErrorKind, Goal, Input, Number, Result, ScoreTable, Scores,
+    Solution, Solver, Sum, lines,
 };
 
 pub(in crate::solve) fn solve(solver: &Solver, input: Input) -> Result<Solution> {
@@ -125,7 +125,8 @@ impl Inquiry<'_, '_> {
         let (backend, plan) = (self.settings.backend, self.lines(&program));
         match plan {
             Some(plan) if only_best => {
-                Ok(lines::fold(&plan, &LeastSums(algebra), backend, (room, self.reporter))?.1)
+                let best = BestPaths::new(algebra, Combine::Sum);
+                Ok(lines::fold(&plan, &best, backend, (room, self.reporter))?.1)
             }
             Some(plan) => lines::fold(&plan, &algebra, backend, (room, self.reporter)),
             None => {

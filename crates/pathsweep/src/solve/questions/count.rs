@@ -5,7 +5,7 @@ use std::fmt;
 use num_bigint::BigUint;
 
 use super::{Job, Method, check_one_goal};
-use crate::algebra::{Algebra, Lane, LeastSums, Paths, PathsModulo, TermsUpTo, with_lane};
+use crate::algebra::{Algebra, BestPaths, Lane, Paths, PathsModulo, with_lane};
 use crate::error::phrase;
 use crate::graph::search;
 use crate::solve::{Demand, Keeps, formulas};
@@ -165,12 +165,13 @@ impl Job<'_, '_> {
             let (graph, spare) = self.graph_and_spare::<T>(&problem, node_bytes)?;
             return graph.fold_shortest(&question, spare, self.task.reporter);
         }
-        match rules.combine {
-            Combine::Sum => Ok(self.fold(&LeastSums(question))?.1),
-            Combine::Worst => {
-                let limit: T = self.fold(&Combine::Worst)?;
-                self.fold(&TermsUpTo { question, limit })
+        let mut best = BestPaths::new(question, rules.combine);
+        if rules.combine == Combine::Worst {
+            best.floor = self.fold(&Combine::Worst)?;
+            if best.floor.is_wall() {
+                return Ok(best.question.no_path());
             }
         }
+        Ok(self.fold(&best)?.1)
     }
 }

@@ -46,11 +46,18 @@ pub(super) fn reach_of(problem: &Problem) -> Option<Reach> {
 }
 
 /// The columns of a `row` and of the one above it, from the left and then from the right.
-fn passes(problem: &Problem, row: usize) -> [impl DoubleEndedIterator<Item = usize> + use<>; 2] {
-    let (above, own) = (problem.span(row - 1), problem.span(row));
+/// Each pass tells whether a cell takes the paths from its own column. The top row has none.
+fn passes(
+    problem: &Problem,
+    row: usize,
+    reach: Reach,
+) -> impl Iterator<Item = (impl Iterator<Item = usize> + use<>, bool)> + use<> {
+    let (above, own) = (problem.span(row.saturating_sub(1)), problem.span(row));
     let Range { start, end } = above.start.min(own.start)..above.end.max(own.end);
-    [false, true].map(|is_leftward| {
-        (start..end).map(move |col| if is_leftward { end - 1 - (col - start) } else { col })
+    [false, true][..if row > 0 { 2 } else { 0 }].iter().map(move |&is_leftward| {
+        let cols =
+            (start..end).map(move |col| if is_leftward { end - 1 - (col - start) } else { col });
+        (cols, !is_leftward && !reach.must_shift)
     })
 }
 
@@ -78,8 +85,7 @@ pub(super) fn fold_row<T: Lane, A: Algebra<T>>(
         values[graph.index(node(row, col))] =
             if *is_reached { algebra.start(problem.opening(cell)) } else { algebra.no_path() };
     }
-    let passes = (row > 0).then(|| passes(problem, row)).into_iter().flatten();
-    for (pass, takes_own_column) in passes.zip([!reach.must_shift, false]) {
+    for (pass, takes_own_column) in passes(problem, row, reach) {
         let (mut side, mut has_paths) = (algebra.no_path(), false);
         for col in pass {
             let above = open(graph, row - 1, col).filter(|&at| !algebra.is_no_path(&values[at]));
@@ -117,8 +123,7 @@ pub(super) fn go_back(
     let share =
         |part: Mass, whole: Mass| if part.best.is_wall() { 0.0 } else { soft.share(part, whole) };
 
-    let passes = (row > 0).then(|| passes(problem, row)).into_iter().flatten();
-    for (pass, takes_own_column) in passes.zip([!reach.must_shift, false]) {
+    for (pass, takes_own_column) in passes(problem, row, reach) {
         // For each column, the total that comes to it, and its own paths from above.
         let (mut side, mut totals) = (Mass::NONE, Vec::new());
         for col in pass {

@@ -36,7 +36,7 @@ impl<'a, 'i, T: Float> Tiles<'a, 'i, T> {
                     let path = wants_path.then(|| tiles.path(&leg, end)).transpose()?;
                     Outcome::Found { score: Lane::convert(score), path }
                 }
-                None => Outcome::stuck([].into_iter()),
+                None => Outcome::Stuck { reached: 0..0 },
             });
         }
         Ok(Some(outcomes))

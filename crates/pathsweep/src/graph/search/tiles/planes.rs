@@ -168,7 +168,8 @@ impl<'a, 'i> Reader<'a, 'i> {
             let block = feed.costs_over(staging.problem, area.clone())?;
             let is_unused = |(row, col): Pos| cells[row * pitch + col].is_wall();
             let target = Target { values, pitch };
-            penalty = penalty.max(staging.penalties(number, (block, corner), target, is_unused)?);
+            penalty =
+                penalty.max(staging.penalties(number, (block, corner), target, &is_unused)?);
         }
         Ok(Largest { cell, penalty })
     }

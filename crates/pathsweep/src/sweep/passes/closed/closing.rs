@@ -26,9 +26,12 @@ fn best_end_in<T: Lane>(sweep: &Sweep, first: usize) -> Result<Option<End>> {
     sweep.each_score(|col, score| scores.push((col, T::from_number(score))));
     let (mut least, mut best) = (T::WALL, None);
     for (last, score) in scores {
-        let costs = problem.closing_steps(0, last, first).map(|cost| problem.cost(cost));
-        let offers = costs.map(|cost| score.step(T::ZERO, cost));
-        let Some(closed) = offers.reduce(|a, b| if b < a { b } else { a }) else { continue };
+        let mut closed: Option<T> = None;
+        problem.closing_steps(0, (last, first), &mut |cost| {
+            let offer = score.step(T::ZERO, problem.cost(cost));
+            closed = closed.filter(|&known| known <= offer).or(Some(offer));
+        });
+        let Some(closed) = closed else { continue };
         let cell = (problem.rows - 1, last);
         if problem.checked(closed, cell, || true)? < least {
             (least, best) = (closed, Some(End { score: closed.to_number(), cell, state: 0 }));
