@@ -1,16 +1,17 @@
 //! Evaluating formulas on many steps at once, by passes over vectors.
 //!
-//! Each lane is one step. A value that is the same in every lane, or that rises evenly along them as
-//! an index does, takes no pass at all. An operation is worked out again only when a variable that it
-//! reads has been set since. Its pass is put off until its lanes are wanted, so that operations that
-//! feed one another can share a pass, as a [chain].
+//! Each lane is one step. An operation is worked out again only when a variable that it reads has been
+//! set since. [`ramps`] take no pass at all, and other operations share their [`passes`].
 //!
 //! Both branches of a test are worked out, so a fault in a lane may not matter. Such a lane is only
 //! put in [doubt](Block::doubts), and the caller must then evaluate that step by itself.
 
-use std::ops::Range;
+mod passes;
+mod ramps;
 
-use super::chain::{self, Link, Operand};
+pub(crate) use ramps::{Lanes, inside};
+
+use super::chain::Link;
 use super::code::Op;
 use super::plane::{self, Plane};
 use super::{Binary, Code, Fault, Id, Mark, Unary};
@@ -20,36 +21,6 @@ use crate::simd::{Backend, autovectorize};
 
 /// A float that may be larger than this is checked, so that sums and products of the rest are finite.
 const LARGEST_UNCHECKED: f64 = 1e150;
-
-/// How many lanes at either end may be put in doubt, so that the rest stay a ramp.
-const EDGE_LANES: i64 = 3;
-
-/// The most links that share a pass.
-const LONGEST_CHAIN: usize = 8;
-
-/// A value for each lane.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Lanes {
-    Same(Number),
-    /// The integer in the first lane, and how much each further lane adds.
-    Ramp(i64, i64),
-    /// They are in the operation's [plane](Block::plane).
-    Varied,
-}
-
-impl Lanes {
-    pub fn ramp(first: i64, step: i64) -> Self {
-        if step == 0 { Self::Same(first.into()) } else { Self::Ramp(first, step) }
-    }
-
-    fn as_ramp(self) -> Option<(i64, i64)> {
-        match self {
-            Self::Same(Number::Int(value)) => Some((value, 0)),
-            Self::Ramp(first, step) => Some((first, step)),
-            _ => None,
-        }
-    }
-}
 
 /// What an operation came to, when it was last worked out.
 struct Memo<T> {
@@ -162,16 +133,6 @@ impl<'c, T: Float> Block<'c, T> {
         Ok(self.memos[id.index()].lanes)
     }
 
-    /// Makes the [plane](Self::plane) of a formula that has just been worked out hold its lanes.
-    #[inline]
-    pub fn spread(&mut self, id: Id) {
-        let holder = self.memos[id.index()].holder;
-        let Memo { lanes, filled, pending, .. } = &self.memos[holder.index()];
-        if pending.is_some() || (*lanes != Lanes::Varied && *filled < self.count) {
-            self.pass(holder);
-        }
-    }
-
     #[inline]
     pub fn plane(&self, id: Id) -> &[T] {
         &self.memo(id).plane.lanes()[..self.count]
@@ -181,53 +142,6 @@ impl<'c, T: Float> Block<'c, T> {
     #[inline]
     fn memo(&self, id: Id) -> &Memo<T> {
         &self.memos[self.memos[id.index()].holder.index()]
-    }
-
-    /// Fills the plane of an operation, by the chain that ends in it.
-    fn pass(&mut self, id: Id) {
-        let memo = &mut self.memos[id.index()];
-        if let Lanes::Ramp(first, step) = memo.lanes {
-            for (place, lane) in memo.plane.lanes_mut()[..self.count].iter_mut().zip(0..) {
-                *place = T::from_number(Number::Int(first + lane * step));
-            }
-            memo.filled = self.count;
-            return;
-        }
-        let mut source = id;
-        for room in (0..LONGEST_CHAIN).rev() {
-            let next = self.joined(source, id).filter(|_| room > 0).copied();
-            let link = next.map_or(Link::Load(source), |next| next.1);
-            link.map(|operand| match self.memo(operand).lanes {
-                Lanes::Same(_) => {}
-                _ => self.spread(operand),
-            });
-            let Some(next) = next else { break };
-            source = next.0;
-        }
-
-        let mut plane = std::mem::replace(&mut self.memos[id.index()].plane, Plane::EMPTY);
-        let operand = |id| match self.memo(id) {
-            Memo { lanes: Lanes::Same(value), .. } => Operand::Same(T::from_number(*value)),
-            Memo { plane, .. } => Operand::Plane(plane.lanes()),
-        };
-        let (mut links, mut first, mut source) =
-            ([Link::Unary(Unary::Negate); LONGEST_CHAIN], LONGEST_CHAIN - 1, id);
-        while let Some((next, link)) = self.joined(source, id).filter(|_| first > 0) {
-            links[first] = link.map(operand);
-            (first, source) = (first - 1, *next);
-        }
-        links[first] = Link::Load(operand(source));
-        chain::run(self.backend, &links[first..], plane.lanes_mut(), self.count);
-        let memo = &mut self.memos[id.index()];
-        (memo.plane, memo.filled, memo.pending) = (plane, self.count, None);
-    }
-
-    /// What is pending for `id`, if that may join the chain that ends in `last`. An operation that
-    /// reads less stays valid for longer, and so gets a pass of its own.
-    #[inline(always)]
-    fn joined(&self, id: Id, last: Id) -> Option<&(Id, Link<Id>)> {
-        let holder = self.memos[id.index()].holder;
-        self.memo(id).pending.as_ref().filter(|_| self.code.reads(holder) == self.code.reads(last))
     }
 
     fn renew(&mut self, id: Id) -> Result<(), Fault> {
@@ -296,50 +210,6 @@ impl<'c, T: Float> Block<'c, T> {
             self.memos[id.index()].holder = self.memos[from.index()].holder;
         }
         Ok(())
-    }
-
-    /// What an operator makes of two ramps, if that is a ramp again.
-    fn on_ramps(&mut self, operator: Binary, left: Lanes, right: Lanes) -> Option<Lanes> {
-        let ((a, a_step), (b, b_step)) = (left.as_ramp()?, right.as_ramp()?);
-        let last = self.count as i64 - 1;
-        let order_at = |lane: i64| (a + lane * a_step).cmp(&(b + lane * b_step));
-        let order = order_at(last / 2);
-        // A test of a neighbour's index differs only at the edge of the grid. That is left to the caller.
-        let edges = (0..EDGE_LANES).flat_map(|lane| [lane, last - lane]);
-        let inset = if last > 8 * EDGE_LANES { EDGE_LANES } else { 0 };
-        let is_one_order = [inset, last - inset].map(order_at) == [order; 2];
-        let differs = |lane| match operator {
-            Binary::Min | Binary::Max => order_at(lane) != order && order_at(lane).is_ne(),
-            _ => operator.is_comparison() && order_at(lane) != order,
-        };
-        for lane in edges.filter(|&lane| is_one_order && inset > 0 && differs(lane)) {
-            self.doubt(lane as usize);
-        }
-        Some(match operator {
-            Binary::Add => Lanes::ramp(a + b, a_step + b_step),
-            Binary::Subtract => Lanes::ramp(a - b, a_step - b_step),
-            Binary::Multiply if a_step == 0 || b_step == 0 => {
-                Lanes::ramp(a.checked_mul(b)?, (a * b_step).checked_add(b * a_step)?)
-            }
-            Binary::Min | Binary::Max if is_one_order => {
-                if order.is_lt() == (operator == Binary::Min) { left } else { right }
-            }
-            _ if operator.is_comparison() && is_one_order => {
-                Lanes::Same(operator.apply((order as i64).into(), 0.into()).ok()?)
-            }
-            _ => return None,
-        })
-    }
-
-    /// Puts off the pass of `id`, which does a `link` to an `operand`, unless it must be checked.
-    #[inline(always)]
-    fn defer(&mut self, id: Id, operand: Id, link: Link<Id>) {
-        self.note(id, Lanes::Varied);
-        self.memos[id.index()].pending = Some((operand, link));
-        if self.may_be_wild(id) {
-            self.pass(id);
-            self.doubt_the_wild(id);
-        }
     }
 
     /// Fills the plane of `id` from those of its `operands`. `work` adds the lanes that it doubts.
@@ -454,19 +324,6 @@ impl<'c, T: Float> Block<'c, T> {
         });
         Ok(())
     }
-}
-
-/// Those of the `lanes` in which a ramp is from 0 up to `end`.
-pub(crate) fn inside(lanes: Range<usize>, (first, step): (i64, i64), end: usize) -> Range<usize> {
-    let last = end as i64 - 1;
-    let (low, high) = match step {
-        0 if (0..=last).contains(&first) => return lanes,
-        0 => (1, 0),
-        1.. => (-first.div_euclid(step), (last - first).div_euclid(step)),
-        _ => (-(last - first).div_euclid(-step), first.div_euclid(-step)),
-    };
-    let start = low.clamp(lanes.start as i64, lanes.end as i64);
-    start as usize..(high + 1).clamp(start, lanes.end as i64) as usize
 }
 
 fn lane_by_lane<T: Float>(
