@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use super::Inquiry;
 use crate::formula::{Block, Fault, Lanes};
+use crate::machine::{Machine, Motion};
 use crate::program::{Joining, Offset, Program, Walker, slot};
 use crate::rules::{MoveRule, Steps};
 use crate::runtime::{Reporter, pages};
@@ -70,12 +71,31 @@ pub(super) fn with_prices(
 
 /// The offset of each step in the input, if a path's score is just the sum of their prices in `f64`.
 fn moves_to_price(program: &Program) -> Option<Vec<Move>> {
-    let machine = program.problem.machine;
+    let Machine {
+        motion: Motion::Steps(steps),
+        automaton: _,
+        costs: _,
+        goal: _,
+        ceiling: _,
+        combine: _,
+        scores_start: false,
+        starts: _,
+        waypoints: _,
+        ends: _,
+        closed: _,
+        transposed: _,
+        wraps: false,
+        corridor: _,
+        walls: _,
+        loops: _,
+        formulas: Some(_),
+    } = program.problem.machine
+    else {
+        return None;
+    };
     let is_served = program.layers.count == 1
-        && program.steps.len() == machine.motion.steps().len()
+        && program.steps.len() == steps.len()
         && (program.scoring.joining, program.scoring.sum) == (Joining::Sum, Some(Sum::F64))
-        && !machine.scores_start
-        && !machine.wraps
         && program.formulas.initial.is_none()
         && program.finish.is_none()
         && program.shape.0.min(program.shape.1) >= LEAST_SIDE
