@@ -1,10 +1,15 @@
 """The exceptions."""
 
+from collections.abc import Sequence
+
 
 class InputError(ValueError):
     """The grid, the rules or an option is at fault. The message says what to do about it."""
 
     __module__ = "pathsweep"
+    # From the core: the message without its remedies, and the keys that those set.
+    _cause: str = ""
+    _keys: Sequence[str] = ()
 
 
 class NoPathError(ValueError):
@@ -27,8 +32,6 @@ class WithoutBlocked:
         pass
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
-        if isinstance(error, InputError):
-            fault, _, remedy = str(error).rpartition("; ")
-            if "`blocked" in remedy:
-                remedy = "change it, or give a masked array that hides it"
-                raise InputError(f"{fault}; {remedy}") from None
+        if isinstance(error, InputError) and "blocked" in error._keys:
+            remedy = "change it, or give a masked array that hides it"
+            raise InputError(f"{error._cause}; {remedy}") from None

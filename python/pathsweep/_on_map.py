@@ -16,7 +16,6 @@ def may_be_raster(value: object) -> bool:
     return _may_be_raster_type(type(value))
 
 
-@functools.lru_cache
 def _may_be_raster_type(kind: type) -> bool:
     return kind.__module__.startswith(("rasterio", "xarray"))
 
@@ -45,6 +44,7 @@ def on_map(function: F) -> F:
     """`function`, made `eager`, whose first argument may also be rasterio's or rioxarray's."""
 
     @eager
+    @functools.wraps(function)
     def anywhere(grid: Any, *args: Any, **keywords: Any) -> Any:
         if not may_be_raster(grid):
             return function(grid, *args, **keywords)
@@ -53,9 +53,11 @@ def on_map(function: F) -> F:
         return ask(function, grid, args, keywords)
 
     # On a small grid each further call would show in the time.
+    is_foreign: Callable[[type], bool] = functools.lru_cache(_may_be_raster_type)
+
     @functools.wraps(function)
     def call(*args: Any, **keywords: Any) -> Any:
-        is_plain = args and COMPILER not in sys.modules and not _may_be_raster_type(type(args[0]))
+        is_plain = args and COMPILER not in sys.modules and not is_foreign(type(args[0]))
         return (function if is_plain else anywhere)(*args, **keywords)
 
     return cast(F, call)

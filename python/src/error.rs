@@ -2,6 +2,7 @@
 
 use std::error::Error as _;
 
+use pathsweep::__private::Message;
 use pathsweep::{Error, ErrorKind, Result, Spelling};
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
@@ -16,15 +17,28 @@ pub fn raise(py: Python<'_>, error: Error) -> PyErr {
         return original.clone_ref(py);
     }
     let message = error.worded(Spelling::Keywords);
-    match error.kind() {
-        ErrorKind::NoPath => NoPathError::new_err(message),
+    let exception = match error.kind() {
+        ErrorKind::NoPath => return NoPathError::new_err(message),
         ErrorKind::Rules
         | ErrorKind::Input
         | ErrorKind::Loop
         | ErrorKind::Memory
         | ErrorKind::IllegalPath => InputError::new_err(message),
-        _ => PyOSError::new_err(message),
-    }
+        _ => return PyOSError::new_err(message),
+    };
+    describe(exception.value(py), error.message()).err().unwrap_or(exception)
+}
+
+/// Gives an `InputError` its cause, and the keys that its remedies set.
+fn describe(exception: &Bound<'_, PyAny>, message: &Message) -> PyResult<()> {
+    let settings = message.remedies.iter().filter_map(|remedy| remedy.setting.as_ref());
+    exception.setattr("_keys", settings.map(|setting| setting.key).collect::<Vec<_>>())?;
+    exception.setattr("_cause", message.cause.worded(Spelling::Keywords.into()))
+}
+
+/// Whether a remedy of `exception` sets `key`.
+pub fn suggests(exception: &Bound<'_, PyAny>, key: &str) -> bool {
+    exception.getattr("_keys").and_then(|keys| keys.contains(key)).unwrap_or(false)
 }
 
 /// Wraps an exception so that it can pass through the core, to [`raise`].

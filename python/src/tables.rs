@@ -7,6 +7,7 @@ use pyo3::basic::CompareOp;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
+use crate::error::suggests;
 use crate::request::Request;
 use crate::values::Value;
 
@@ -49,7 +50,7 @@ pub fn endless<'py>(
 ) -> PyResult<Request> {
     Request::new(preset, keywords).or_else(|error| {
         let is_stated = keywords.get_item("end")?.is_some_and(|end| !end.is_none());
-        if is_stated || !error.value(keywords.py()).to_string().contains("`end`") {
+        if is_stated || !suggests(error.value(keywords.py()), "end") {
             return Err(error);
         }
         let keywords = keywords.copy()?;

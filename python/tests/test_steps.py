@@ -215,3 +215,12 @@ def test_rules_with_arrays_are_values(rng):
         assert ps.solve(grid, rules) == ps.solve(grid, copy) == expected
     assert ps.Rules(penalties=[penalty, 0, 0]) != ps.Rules(penalties=[penalty + 1, 0, 0])
     assert ps.Rules(start=[[True, False]]) != ps.Rules(start=[[1, 0]])
+
+
+def test_a_table_needs_no_end_but_a_solve_is_told_to_give_one():
+    grid, rules = [[1, 2], [3, 4]], {"moves": "right,down", "start": "top-left"}
+    assert ps.table(grid, **rules).tolist() == [[1, 3], [4, 7]]
+    with pytest.raises(ps.InputError, match='end="bottom-right"'):
+        ps.solve(grid, **rules)
+    with pytest.raises(TypeError, match="missing 1 required positional argument: 'grid'"):
+        ps.table()

@@ -57,8 +57,8 @@ macro_rules! named {
                     $($name $(| $alias)* => Ok(Self::$value),)+
                     _ => {
                         let names = [$($name),+].join(", ");
-                        let message = format!("unknown {} {text:?}; choose from {names}", $what);
-                        Err(Error::new(ErrorKind::Rules, message))
+                        let message = format!("unknown {} {text:?}", $what);
+                        Err(Error::new(ErrorKind::Rules, message).advise(format!("choose from {names}")))
                     }
                 }
             }

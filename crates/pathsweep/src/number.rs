@@ -61,10 +61,8 @@ impl FromStr for Number {
     fn from_str(text: &str) -> Result<Self> {
         let plain = text.trim().replace('\u{2212}', "-");
         (plain.parse().map(Self::Int)).or_else(|_| plain.parse().map(Self::Float)).map_err(|_| {
-            Error::rules(phrase!(
-                "{text} is not a number; write one like 2 or 0.5",
-                text = crate::names::quote(text)
-            ))
+            Error::rules(phrase!("{text} is not a number", text = crate::names::quote(text)))
+                .advise("write one like 2 or 0.5")
         })
     }
 }

@@ -7,6 +7,7 @@ use flate2::bufread::GzDecoder;
 use super::ahead::Ahead;
 use super::input::Input;
 use super::window::MAX_GAP;
+use crate::error::invalid;
 
 pub(crate) const MAGIC: &[u8] = b"\x1f\x8b";
 
@@ -62,8 +63,8 @@ impl Read for Gzip {
                 io::ErrorKind::InvalidInput => format!("corrupt ({error})"),
                 _ => return error,
             };
-            let message = format!("the gzip stream is {fault}; copy or compress the file again");
-            io::Error::new(io::ErrorKind::InvalidData, message)
+            let error = invalid(format!("the gzip stream is {fault}"));
+            io::Error::other(error.advise("copy or compress the file again"))
         })
     }
 }

@@ -66,14 +66,15 @@ pub(crate) struct Input {
 impl Input {
     pub fn open(path: &Path) -> Result<Self> {
         if path.is_dir() {
-            return Err(Error::new(ErrorKind::Io, "this is a directory; name a file in it"));
+            return Err(
+                Error::new(ErrorKind::Io, "this is a directory").advise("name a file in it")
+            );
         }
         let input = File::open(path).and_then(Self::file).map_err(|error| {
-            let message = phrase!(
-                "cannot open it: {error}; check the path and its permissions",
-                error = &error
-            );
-            Error::saying(ErrorKind::Io, message).with_source(error)
+            let message = phrase!("cannot open it: {error}", error = &error);
+            Error::saying(ErrorKind::Io, message)
+                .advise("check the path and its permissions")
+                .with_source(error)
         })?;
         Ok(Self { sidecars: Sidecars::of(path), ..input })
     }
@@ -120,11 +121,13 @@ impl Input {
         let failed = |error: io::Error| {
             let place = std::env::temp_dir();
             let message = phrase!(
-                "cannot copy it to a temporary file in {place}: {error}; make room there, or set TMPDIR",
+                "cannot copy it to a temporary file in {place}: {error}",
                 place = place.display(),
                 error = &error
             );
-            Error::saying(ErrorKind::Io, message).with_source(error)
+            Error::saying(ErrorKind::Io, message)
+                .advise("make room there, or set TMPDIR")
+                .with_source(error)
         };
         let mut copy = tempfile::tempfile().map_err(failed)?;
         let mut chunk = vec![0; 64 << 10];
@@ -193,7 +196,7 @@ pub(crate) fn read_some(from: &mut (impl Read + ?Sized), buffer: &mut [u8]) -> R
     }
 }
 
-/// Words a failed read. A layer such as gzip reports bad content as `InvalidData`, in its own words.
+/// Words a failed read, unless a layer such as gzip has done so.
 pub(crate) fn read_error(error: io::Error) -> Error {
     let error = match error.downcast::<Error>() {
         Ok(worded) => return worded,
@@ -201,7 +204,9 @@ pub(crate) fn read_error(error: io::Error) -> Error {
     };
     match error.kind() {
         io::ErrorKind::InvalidData => invalid(error.to_string()),
-        io::ErrorKind::UnexpectedEof => invalid("the file is cut off; copy or save it again"),
+        io::ErrorKind::UnexpectedEof => {
+            invalid("the file is cut off").advise("copy or save it again")
+        }
         _ => Error::saying(ErrorKind::Io, phrase!("cannot read it: {error}", error = &error))
             .with_source(error),
     }
@@ -209,8 +214,6 @@ pub(crate) fn read_error(error: io::Error) -> Error {
 
 /// The error for a file that is not what it was on an earlier pass.
 pub(crate) fn changed() -> Error {
-    Error::new(
-        ErrorKind::Io,
-        "the file changed while it was being read; try again once it is still",
-    )
+    Error::new(ErrorKind::Io, "the file changed while it was being read")
+        .advise("try again once it is still")
 }

@@ -56,7 +56,9 @@ impl Archive {
             let name = String::from_utf8_lossy(record.file_path().as_bytes()).replace('\\', "/");
             bytes += name.len() + size_of::<Entry>();
             if bytes > MAX_DIRECTORY {
-                return Err(invalid("its list of members is past 16 MiB; save the grid alone"));
+                return Err(
+                    invalid("its list of members is past 16 MiB").advise("save the grid alone")
+                );
             }
             entries.push(Entry {
                 name,
@@ -83,14 +85,15 @@ impl Archive {
         let name = quote(entry.name.as_bytes());
         let sizes = match entry.method {
             _ if entry.is_encrypted => {
-                return Err(invalid(format!("{name} is encrypted; save it with no password")));
+                return Err(
+                    invalid(format!("{name} is encrypted")).advise("save it with no password")
+                );
             }
             STORED => entry.packed_size..=entry.packed_size,
             DEFLATED => 0..=entry.packed_size.saturating_mul(MAX_DEFLATE_RATIO),
             method => {
-                return Err(invalid(format!(
-                    "{name} is packed by zip method {method}; save it stored or deflated"
-                )));
+                return Err(invalid(format!("{name} is packed by zip method {method}"))
+                    .advise("save it stored or deflated"));
             }
         };
         if !sizes.contains(&entry.size) {

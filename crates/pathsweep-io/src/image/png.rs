@@ -186,7 +186,7 @@ fn png_error(error: DecodingError) -> Error {
     match error {
         DecodingError::IoError(error) => read_error(error),
         DecodingError::LimitsExceeded => {
-            invalid("its metadata is past the limit of 16 MiB; save the image without it")
+            invalid("its metadata is past the limit of 16 MiB").advise("save the image without it")
         }
         other => corrupt(other.to_string().trim_end_matches('.')),
     }

@@ -41,11 +41,14 @@ impl Header {
             [0x93, b'N', b'U', b'M', b'P', b'Y', 1, _] => 2,
             [0x93, b'N', b'U', b'M', b'P', b'Y', 2 | 3, _] => 4,
             [0x93, b'N', b'U', b'M', b'P', b'Y', major, minor] => {
-                return Err(invalid(format!(
-                    "version {major}.{minor} of .npy is unknown; save it with `numpy.save`"
-                )));
+                return Err(invalid(format!("version {major}.{minor} of .npy is unknown"))
+                    .advise("save it with `numpy.save`"));
             }
-            _ => return Err(invalid("this is not a NumPy array; save it with `numpy.save`")),
+            _ => {
+                return Err(
+                    invalid("this is not a NumPy array").advise("save it with `numpy.save`")
+                );
+            }
         };
         let mut count = [0; 4];
         from.read_exact(&mut count[..width]).map_err(read_error)?;
@@ -94,7 +97,7 @@ impl Header {
         let remedy = match self.shape[..] {
             _ if self.shape.contains(&0) => {
                 let fault = format!("the array is empty, of shape {tuple}");
-                return Err(invalid(format!("{fault}; a grid needs at least one cell")));
+                return Err(invalid(fault).advise("a grid needs at least one cell"));
             }
             [rows, cols] => return limits::shape(rows, cols),
             [cols] if purpose == Purpose::Penalties => return limits::shape(1, cols),
@@ -104,15 +107,15 @@ impl Header {
             _ => "save one slice of it, such as `a[0]` or `a[:, :, 0]`",
         };
         Err(invalid(format!(
-            "the array is {count}-D, of shape {tuple}, but a grid has 2 dimensions; {remedy}"
-        )))
+            "the array is {count}-D, of shape {tuple}, but a grid has 2 dimensions"
+        ))
+        .advise(remedy))
     }
 
     pub(super) fn dtype(&self) -> Result<Dtype> {
         let Some(descr) = &self.descr else {
-            return Err(invalid(
-                "the array is structured, with named fields; save one field, or \
-                 `numpy.lib.recfunctions.structured_to_unstructured(a)`",
+            return Err(invalid("the array is structured, with named fields").advise(
+                "save one field, or `numpy.lib.recfunctions.structured_to_unstructured(a)`",
             ));
         };
         let foreign = if cfg!(target_endian = "little") { '>' } else { '<' };
@@ -139,5 +142,6 @@ fn not_numbers(class: char, descr: &str) -> Error {
         'f' => ("another machine's long doubles", "`a.astype(float)`"),
         _ => ("an unknown type", "it as integers or floats"),
     };
-    invalid(format!("the array holds {what} (dtype {}); save {remedy}", quote(descr.as_bytes())))
+    invalid(format!("the array holds {what} (dtype {})", quote(descr.as_bytes())))
+        .advise(format!("save {remedy}"))
 }

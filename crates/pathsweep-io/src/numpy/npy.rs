@@ -109,10 +109,10 @@ impl Array {
 
     fn too_long(&self) -> Error {
         invalid(format!(
-            "more follows the array of shape {}, so its header is wrong or arrays were appended; \
-             save one array to a file",
+            "more follows the array of shape {}, so its header is wrong or arrays were appended",
             self.header.tuple()
         ))
+        .advise("save one array to a file")
     }
 
     /// Reads the next `count` lines into the block.
@@ -162,9 +162,9 @@ fn round_long_doubles(block: &mut Block) -> Result<()> {
         };
         if (digits >> 63 == 1) != (exponent > 0) || magnitude.is_infinite() && exponent < 0x7fff {
             return Err(invalid(
-                "a long double is too large for a 64-bit float, or is another machine's; \
-                 save `a.astype(float)`",
-            ));
+                "a long double is too large for a 64-bit float, or is another machine's",
+            )
+            .advise("save `a.astype(float)`"));
         }
         words[at] = magnitude.to_bits() | u64::from(top >> 15) << 63;
     }

@@ -41,7 +41,9 @@ pub(crate) fn open_archive(
 ) -> Result<Box<dyn FormatSource>> {
     let arrays: Vec<_> = archive.entries.iter().filter(|entry| is_array(entry)).collect();
     let entry = match (&settings.key, &arrays[..]) {
-        (_, []) => return Err(invalid("the archive has no arrays; save one with `numpy.savez`")),
+        (_, []) => {
+            return Err(invalid("the archive has no arrays").advise("save one with `numpy.savez`"));
+        }
         (Some(wanted), _) => {
             let find = |name: fn(&Entry) -> &str| arrays.iter().find(|entry| name(entry) == wanted);
             find(key).or(find(|entry| &entry.name)).copied().ok_or_else(|| {

@@ -16,7 +16,7 @@ use std::collections::HashMap;
 use pathsweep::Result;
 
 use super::fields::{self, SPACE};
-use super::layout::Layout;
+use super::layout::TextLayout;
 use super::parser::{Flow, Text, field, skip_blanks};
 use super::rows::Rows;
 use super::sample::{self, Judge};
@@ -45,7 +45,7 @@ pub(super) fn read_header(
     text: &mut Text,
     spelling: &mut Spelling,
     sidecars: &Sidecars,
-) -> Result<(Layout, Option<Georeference>)> {
+) -> Result<(TextLayout, Option<Georeference>)> {
     let header = Header::read(text, spelling)?;
     let (rows, cols) = limits::shape(header.count("nrows")?, header.count("ncols")?)?;
     let (width, height) = (header.cell_size("dx")?, header.cell_size("dy")?);
@@ -58,10 +58,10 @@ pub(super) fn read_header(
     // Blanks alone separate the cells, so a comma is a decimal one.
     spelling.expects_commas = true;
     let note = |value: f64| format!("cells with the no-data value, {}, are walls", short(value));
-    let layout = Layout {
+    let layout = TextLayout {
         size: Some(Size { line: header.line, rows, cols: Some(cols) }),
         notes: no_data.map(note).into_iter().map(Into::into).collect(),
-        ..Layout::default()
+        ..TextLayout::default()
     };
     let transform = Transform { origin: (left, top), across: (width, 0.0), down: (0.0, -height) };
     let crs = Crs::first_of(beside.crs, GeoKeys::default(), sidecars);
@@ -88,11 +88,8 @@ impl Header {
             let is_sound = value
                 .is_some_and(|value| header.values.insert(key, value.number.to_f64()).is_none());
             if !is_sound {
-                return Err(invalid(format!(
-                    "line {}: {} is wrong; give `{key}` once, with one number",
-                    text.line,
-                    quote(line)
-                )));
+                return Err(invalid(format!("line {}: {} is wrong", text.line, quote(line)))
+                    .advise(format!("give `{key}` once, with one number")));
             }
             if key == "nrows" {
                 header.line = text.line;
@@ -105,9 +102,8 @@ impl Header {
     fn get(&self, key: &str, kind: &str, be: fn(f64) -> bool) -> Result<f64> {
         self.values.get(key).copied().filter(|&value| value.is_finite() && be(value)).ok_or_else(
             || {
-                invalid(format!(
-                    "an Esri ASCII grid needs a line with `{key}` and {kind}; add or correct it"
-                ))
+                invalid(format!("an Esri ASCII grid needs a line with `{key}` and {kind}"))
+                    .advise("add or correct it")
             },
         )
     }

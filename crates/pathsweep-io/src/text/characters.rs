@@ -4,7 +4,7 @@ use pathsweep::__private::{Message, phrase};
 use pathsweep::{Error, Result};
 
 use super::fields::{self, BYTE_ORDER_MARK, SPACE, blank, blanks, is_line_end};
-use super::layout::Layout;
+use super::layout::TextLayout;
 use super::parser::{Flow, Text, at};
 use super::rows::Rows;
 use super::sample::{self, Judge, SAMPLE};
@@ -132,8 +132,8 @@ pub(super) fn read_layout(
     text: &mut Text,
     settings: &Settings,
     spelling: &Spelling,
-) -> Result<Layout> {
-    let (judge, mut layout) = (Judge { spelling, stated: None }, Layout::default());
+) -> Result<TextLayout> {
+    let (judge, mut layout) = (Judge { spelling, stated: None }, TextLayout::default());
     if text.peek(3)?.starts_with(BYTE_ORDER_MARK) {
         text.consume(BYTE_ORDER_MARK.len());
     }

@@ -17,7 +17,7 @@ use crate::tabular::{Columns, FirstRow, Literal, Medium, Role, Row, SAMPLE_ROWS,
 
 /// What the first lines show, besides the grammar.
 #[derive(Default)]
-pub(super) struct Layout {
+pub(super) struct TextLayout {
     pub size: Option<Size>,
     /// A first row that is taken as data, but would be a size line if its count proves right.
     pub doubt: Option<Size>,
@@ -36,9 +36,9 @@ pub(super) fn read(
     text: &mut Text,
     settings: &Settings,
     spelling: &mut Spelling,
-) -> Result<(Grammar, Layout)> {
+) -> Result<(Grammar, TextLayout)> {
     let judge = Judge { spelling, stated: settings.delimiter.map(check_delimiter).transpose()? };
-    let mut layout = Layout::default();
+    let mut layout = TextLayout::default();
     let mut above = titles::skip(text, settings, judge, &mut layout.notes)?;
     if let Some(brackets) = above.brackets {
         return Ok((Grammar::Brackets(brackets), layout));
@@ -128,7 +128,7 @@ fn check_delimiter(delimiter: char) -> Result<u8> {
     })
 }
 
-impl Layout {
+impl TextLayout {
     /// Notes the labels that the user has not named.
     fn note_labels(&mut self, settings: &Settings) {
         let Columns { first, end, .. } = self.columns;
@@ -197,7 +197,7 @@ impl<'a> Top<'a> {
             && !self.titles.iter().any(|title| title.may_match(&self.rows[0]))
     }
 
-    fn tail(&self, settings: &Settings, layout: &mut Layout) -> Tail {
+    fn tail(&self, settings: &Settings, layout: &mut TextLayout) -> Tail {
         let rows = &self.rows;
         let widest = rows.iter().map(Row::width).max().unwrap_or(0);
         let all_end_empty = rows.iter().all(|row| row.ends_empty);

@@ -39,7 +39,7 @@ use crate::map::Georeference;
 use crate::settings::Settings;
 use crate::tabular::Medium;
 use block::Block;
-use layout::Layout;
+use layout::TextLayout;
 use parser::{Flow, Grammar, Parser, on};
 use replay::{Checked, Mark, Marks};
 use rows::{CELL_BYTES, Rows};
@@ -94,7 +94,7 @@ pub(crate) fn open_with(
 
 struct TextFile {
     parser: Parser,
-    layout: Layout,
+    layout: TextLayout,
     marks: Marks,
     map: Option<Georeference>,
     settings: Settings,

@@ -4,7 +4,7 @@ use pathsweep::__private::{Phrase, phrase};
 use pathsweep::{Error, ErrorKind, Result};
 
 use super::block::Block;
-use super::layout::Layout;
+use super::layout::TextLayout;
 use super::lines::Lines;
 use super::parser::on;
 use super::scan::Scanner;
@@ -48,7 +48,7 @@ pub(super) struct Rows {
 }
 
 impl Rows {
-    pub fn new(settings: &Settings, spelling: Spelling, layout: &Layout) -> Self {
+    pub fn new(settings: &Settings, spelling: Spelling, layout: &TextLayout) -> Self {
         let size = layout.size;
         let is_ragged = settings.rules.is_ragged();
         Self {

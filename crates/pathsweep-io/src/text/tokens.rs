@@ -229,11 +229,8 @@ impl<R: Read> Tokens<R> {
             self.window.consume(length);
         }
         let (line, most) = (self.window.line, MAX_GAP >> 20);
-        Err(invalid(phrase!(
-            "line {line}: over {most} MiB of blanks with no number; remove them",
-            line,
-            most
-        )))
+        Err(invalid(phrase!("line {line}: over {most} MiB of blanks with no number", line, most))
+            .advise("remove them"))
     }
 
     /// Parses one token the plain way, if there is one.
@@ -248,8 +245,8 @@ impl<R: Read> Tokens<R> {
             length += 1;
         }
         let token = &self.window.text()[..length];
-        let fault = match String::from_utf8_lossy(token).parse::<i64>() {
-            _ if length > MAX_FIELD => "is too long to be a number; check the input",
+        let (fault, advice) = match String::from_utf8_lossy(token).parse::<i64>() {
+            _ if length > MAX_FIELD => ("is too long to be a number", "check the input"),
             Ok(value) => {
                 self.queue.push(value);
                 self.window.consume(length);
@@ -258,10 +255,10 @@ impl<R: Read> Tokens<R> {
             }
             Err(error) => match error.kind() {
                 IntErrorKind::PosOverflow | IntErrorKind::NegOverflow => {
-                    "does not fit in 64 bits; use smaller numbers"
+                    ("does not fit in 64 bits", "use smaller numbers")
                 }
-                _ if token.contains(&0) => "is not an integer; save the input as UTF-8 text",
-                _ => "is not an integer; correct or remove it",
+                _ if token.contains(&0) => ("is not an integer", "save the input as UTF-8 text"),
+                _ => ("is not an integer", "correct or remove it"),
             },
         };
         Err(invalid(phrase!(
@@ -269,7 +266,8 @@ impl<R: Read> Tokens<R> {
             line = self.window.line,
             text = quote(token),
             fault = Phrase::from(fault)
-        )))
+        ))
+        .advise(advice))
     }
 }
 

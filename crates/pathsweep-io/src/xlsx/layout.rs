@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use pathsweep::__private::{Message, phrase};
 use pathsweep::Result;
 
-use super::sheet::{Cell, Row, Sheet};
+use super::sheet::{Cell, Sheet, SheetRow};
 use crate::format::Header;
 use crate::settings::Settings;
 use crate::tabular::{
@@ -16,9 +16,9 @@ use crate::tabular::{
 const SAMPLE_CELLS: usize = 1 << 14;
 
 #[derive(Default)]
-pub(super) struct Layout {
+pub(super) struct SheetLayout {
     /// The first rows of the grid, which were read to guess from.
-    pub sample: VecDeque<Row>,
+    pub sample: VecDeque<SheetRow>,
     /// Counted from column A. The block always has an end.
     pub columns: Columns,
     pub size: Option<Size>,
@@ -28,11 +28,11 @@ pub(super) struct Layout {
     /// The numbers of the rows that the workbook marks as totals, in order.
     marked: Vec<usize>,
     /// The last rows of words above the block.
-    titles: VecDeque<Row>,
+    titles: VecDeque<SheetRow>,
     is_all_sampled: bool,
 }
 
-impl Layout {
+impl SheetLayout {
     /// `None` if the sheet has no numbers. The rows that are `marked` hold totals.
     pub fn read(
         sheet: &mut Sheet,
@@ -41,7 +41,7 @@ impl Layout {
     ) -> Result<Option<Self>> {
         let mut layout = Self { marked, ..Self::default() };
         layout.take_sample(sheet, settings.header)?;
-        let Some(origin) = layout.sample.iter().map(Row::first).min() else { return Ok(None) };
+        let Some(origin) = layout.sample.iter().map(SheetRow::first).min() else { return Ok(None) };
         let unmarked = layout.sample.iter().filter(|row| !layout.is_marked(row));
         let (mut titles, rows) =
             (surveyed(layout.titles.iter(), origin), surveyed(unmarked, origin));
@@ -90,12 +90,12 @@ impl Layout {
     }
 
     /// Whether the workbook marks `row` as the totals of a table.
-    pub fn is_marked(&self, row: &Row) -> bool {
+    pub fn is_marked(&self, row: &SheetRow) -> bool {
         self.marked.binary_search(&row.number).is_ok()
     }
 
     /// The label that names `row` as one of totals, if it has one.
-    pub fn total_name<'a>(&self, row: &'a Row) -> Option<&'a [u8]> {
+    pub fn total_name<'a>(&self, row: &'a SheetRow) -> Option<&'a [u8]> {
         let mut labels = row.cells.iter().take_while(|cell| cell.col < self.columns.first);
         let name = labels.find(|cell| cell.field() == Field::Total);
         name.filter(|_| self.columns.has_total_rows)?.text()
@@ -122,7 +122,9 @@ impl Layout {
                 self.sample.push_back(row);
             }
         }
-        if let (Some(first), Some(Row { number: last, .. })) = (first_title, self.titles.back()) {
+        if let (Some(first), Some(SheetRow { number: last, .. })) =
+            (first_title, self.titles.back())
+        {
             self.notes.push(Message::new(match first == *last {
                 true => format!("row {first} was skipped, as a title or the names of the columns"),
                 false => format!("rows {first} to {last} were skipped, as titles and names"),
@@ -132,7 +134,7 @@ impl Layout {
     }
 
     /// The last title, if it has several names.
-    fn names(&self) -> Option<&Row> {
+    fn names(&self) -> Option<&SheetRow> {
         self.titles.back().filter(|names| names.cells.len() > 1)
     }
 
@@ -141,7 +143,8 @@ impl Layout {
     }
 
     fn note_bare_name(&mut self) {
-        if let Some(last) = self.names().map(Row::last).filter(|&last| self.is_bare_from(last)) {
+        if let Some(last) = self.names().map(SheetRow::last).filter(|&last| self.is_bare_from(last))
+        {
             let column = Medium::Sheet.column(last);
             self.notes.push(
                 phrase!("{column} has a name but no numbers, and was skipped", column = column)
@@ -180,9 +183,12 @@ impl Layout {
 }
 
 /// `rows` as a survey sees them, from column `origin` on.
-fn surveyed<'a>(rows: impl Iterator<Item = &'a Row> + Clone, origin: usize) -> Vec<tabular::Row> {
-    let last = rows.clone().map(Row::last).max();
-    let convert = |row: &Row| {
+fn surveyed<'a>(
+    rows: impl Iterator<Item = &'a SheetRow> + Clone,
+    origin: usize,
+) -> Vec<tabular::Row> {
+    let last = rows.clone().map(SheetRow::last).max();
+    let convert = |row: &SheetRow| {
         let mut fields = vec![Field::Empty; (row.last() + 1).saturating_sub(origin)];
         for cell in row.cells.iter().filter(|cell| cell.col >= origin) {
             fields[cell.col - origin] = cell.field();

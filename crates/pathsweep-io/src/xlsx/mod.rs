@@ -29,7 +29,7 @@ use crate::format::Format;
 use crate::numpy::npz;
 use crate::settings::Settings;
 use book::{Book, Tab};
-use layout::Layout;
+use layout::SheetLayout;
 use sheet::Sheet;
 use table::Table;
 use xml::Xml;
@@ -73,7 +73,7 @@ fn open_book(archive: &Archive, book: Book, settings: &Settings) -> Result<Box<d
             Ok(Sheet::new(Xml::open(archive, &tab.part)?, Arc::clone(&book), settings))
         };
         let mut sheet = open()?;
-        let layout = Layout::read(&mut sheet, settings, Book::total_rows(archive, tab)?);
+        let layout = SheetLayout::read(&mut sheet, settings, Book::total_rows(archive, tab)?);
         let Some(mut layout) =
             layout.map_err(|error| error.within(format!("sheet {}", name(tab))))?
         else {

@@ -75,12 +75,12 @@ impl Cell {
 }
 
 /// A row with at least one cell. Rows count from 1, as in the spreadsheet, and columns from 0.
-pub(super) struct Row {
+pub(super) struct SheetRow {
     pub number: usize,
     pub cells: Vec<Cell>,
 }
 
-impl Row {
+impl SheetRow {
     pub fn first(&self) -> usize {
         self.cells[0].col
     }
@@ -134,7 +134,7 @@ impl Sheet {
         Self { xml, book, purpose: settings.purpose, goal, blocked, row: 0, text: String::new() }
     }
 
-    pub fn next_row(&mut self) -> Result<Option<Row>> {
+    pub fn next_row(&mut self) -> Result<Option<SheetRow>> {
         loop {
             // Rows lie within `worksheet` and `sheetData`. Drawings have deeper ones.
             let is_in_data = self.xml.depth() == 2;
@@ -156,7 +156,7 @@ impl Sheet {
             self.row = number;
             let cells = self.read_cells()?;
             if !cells.is_empty() {
-                return Ok(Some(Row { number, cells }));
+                return Ok(Some(SheetRow { number, cells }));
             }
         }
     }

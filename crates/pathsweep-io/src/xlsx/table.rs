@@ -3,8 +3,8 @@
 use pathsweep::__private::Message;
 use pathsweep::{Error, Grid, Result, RowSource};
 
-use super::layout::Layout;
-use super::sheet::{Row, Sheet, Value};
+use super::layout::SheetLayout;
+use super::sheet::{Sheet, SheetRow, Value};
 use crate::error::{contain, invalid, quote};
 use crate::file::FormatSource;
 use crate::format::Header;
@@ -18,7 +18,7 @@ pub(super) struct Table {
     /// The sheet's name, quoted.
     name: String,
     sheet: Sheet,
-    layout: Layout,
+    layout: SheetLayout,
     settings: Settings,
     tally: Option<Tally>,
     /// The number of the sheet's row for each row of the grid so far.
@@ -27,7 +27,7 @@ pub(super) struct Table {
     last: Option<usize>,
     widest: usize,
     /// The first row of words below the block.
-    footer: Option<Row>,
+    footer: Option<SheetRow>,
     /// Whether a decimal has been seen. From then on the block is `floats`, and before it `ints`.
     is_float: bool,
     ints: Vec<i64>,
@@ -47,7 +47,7 @@ enum Skipped {
 }
 
 impl Table {
-    pub fn new(name: String, sheet: Sheet, layout: Layout, settings: &Settings) -> Self {
+    pub fn new(name: String, sheet: Sheet, layout: SheetLayout, settings: &Settings) -> Self {
         Self {
             name,
             sheet,
@@ -87,7 +87,7 @@ impl Table {
     }
 
     /// The next row of the grid. It has no cells if it is a gap that stands for walls.
-    fn next_row(&mut self) -> Result<Option<Row>> {
+    fn next_row(&mut self) -> Result<Option<SheetRow>> {
         loop {
             let row = match self.layout.sample.pop_front() {
                 Some(row) => row,
@@ -115,7 +115,7 @@ impl Table {
                 None if is_apart && !row.has_numbers() => self.footer = Some(row),
                 None if is_apart && self.settings.keeps_empty_rows() => {
                     self.layout.sample.push_front(row);
-                    return Ok(Some(Row { number: expected, cells: Vec::new() }));
+                    return Ok(Some(SheetRow { number: expected, cells: Vec::new() }));
                 }
                 None => {
                     if is_apart {
@@ -130,7 +130,7 @@ impl Table {
     }
 
     /// Whether `row` is one of totals. Unless the workbook says so, it must add up.
-    fn skips_as_totals(&mut self, row: &Row) -> Result<bool> {
+    fn skips_as_totals(&mut self, row: &SheetRow) -> Result<bool> {
         let number = row.number;
         if self.layout.is_marked(row) {
             self.note_once(Skipped::MarkedTotals, || {
@@ -157,7 +157,7 @@ impl Table {
     }
 
     /// Checks the totals in `row`, whose `width` cells end the block, and adds those to the tally.
-    fn add_up(&mut self, row: &Row, width: usize) -> Result<()> {
+    fn add_up(&mut self, row: &SheetRow, width: usize) -> Result<()> {
         if self.tally.is_none() {
             return Ok(());
         }
@@ -179,7 +179,7 @@ impl Table {
     }
 
     /// One past the last column of the block in `row`.
-    fn end_of(&self, row: &Row) -> usize {
+    fn end_of(&self, row: &SheetRow) -> usize {
         let (columns, end) = (&self.layout.columns, self.layout.end());
         if !self.settings.rules.is_ragged() || self.settings.empty_is_wall() {
             return end;
@@ -189,7 +189,7 @@ impl Table {
         cols.max().unwrap_or(0).max(columns.of_cell(0)) + 1
     }
 
-    fn push_row(&mut self, row: &Row, end: usize) -> Result<()> {
+    fn push_row(&mut self, row: &SheetRow, end: usize) -> Result<()> {
         let (number, left) = (row.number, self.layout.columns.first);
         let mut next = left;
         for cell in &row.cells {
@@ -319,7 +319,7 @@ impl Table {
         {
             size.doubt(Medium::Sheet, &self.settings, &mut self.layout.notes)?;
         }
-        if let Some(Row { number, .. }) = self.footer.take() {
+        if let Some(SheetRow { number, .. }) = self.footer.take() {
             let note = format!("text below the numbers was skipped, from row {number}");
             self.layout.notes.push(note.into());
         }

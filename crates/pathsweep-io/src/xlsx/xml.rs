@@ -66,9 +66,9 @@ impl Xml {
         let entry = archive.find(part).ok_or_else(|| corrupt(format!("{name} is missing")))?;
         if entry.size > ANY_RATIO_UP_TO && entry.size / MAX_RATIO > entry.packed_size {
             return Err(invalid(format!(
-                "{name} unpacks to over {MAX_RATIO} times its size, like a compression bomb; \
-                 if the workbook is sound, save the sheet as CSV"
-            )));
+                "{name} unpacks to over {MAX_RATIO} times its size, like a compression bomb"
+            ))
+            .advise("if the workbook is sound, save the sheet as CSV"));
         }
         let bytes = utf16::decode(Input::stream(archive.read(entry)?))?;
         let bytes = BufReader::with_capacity(32 << 10, bytes);

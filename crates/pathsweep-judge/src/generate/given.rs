@@ -5,11 +5,11 @@ use std::ops::RangeInclusive;
 use pathsweep::Result;
 
 use super::{Fill, Random};
-use crate::problem::{Field, Layout, Values};
+use crate::problem::{Field, InputLayout, Values};
 
 /// The fields of a case whose grid has this `shape`. The sizes of the rest follow `aim`.
 pub(super) fn draw(
-    layout: &Layout,
+    layout: &InputLayout,
     shape: (usize, usize),
     (rows, cols): (usize, usize),
     fill: Fill,
@@ -84,7 +84,7 @@ fn items(
 
 /// Puts each mark on as many `cells` as it should have, as far as there is room.
 pub(super) fn place_marks(
-    layout: &Layout,
+    layout: &InputLayout,
     shape: (usize, usize),
     cells: &mut [i64],
     given: &[Vec<i64>],

@@ -13,7 +13,7 @@ use pathsweep::{ErrorKind, Result};
 pub(crate) use fill::Fill;
 use random::Random;
 
-use crate::problem::{Cases, Layout, Shape};
+use crate::problem::{Cases, InputLayout, Shape};
 use crate::{Case, Problem, invalid};
 
 const MOST_CELLS: usize = 1 << 26;
@@ -112,7 +112,7 @@ impl Extent {
     }
 }
 
-impl Layout {
+impl InputLayout {
     /// The shape within the limits that is nearest to this one.
     fn nearest_shape(&self, (rows, cols): (usize, usize), random: &mut Random) -> (usize, usize) {
         let clamp = |size: usize, to: &RangeInclusive<usize>| size.clamp(*to.start(), *to.end());
@@ -237,7 +237,7 @@ impl Recipe {
 
 /// The cells of a grid in reading order: those of `fill`, and in most grids some of `wall`.
 fn cells(
-    layout: &Layout,
+    layout: &InputLayout,
     (rows, cols): (usize, usize),
     fill: Fill,
     wall: Option<i64>,

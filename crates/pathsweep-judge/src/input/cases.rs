@@ -3,7 +3,7 @@
 use pathsweep::Result;
 
 use super::{Checks, Draft, Input, at, empty, past_limits};
-use crate::problem::{Cases, Layout, Side};
+use crate::problem::{Cases, InputLayout, Side};
 use crate::{Phrase, phrase};
 
 const MOST_ROWS: i64 = u32::MAX as i64;
@@ -34,7 +34,7 @@ pub(super) trait Numbers {
 /// Calls `each` with the number of each case, from 1. It must read the case, or give `false` for
 /// the zeros that end the input.
 pub(super) fn each_case<N: Numbers>(
-    layout: &Layout,
+    layout: &InputLayout,
     tokens: &mut N,
     mut each: impl FnMut(u64, &mut N) -> Result<bool>,
 ) -> Result<()> {
@@ -68,7 +68,7 @@ pub(super) fn each_case<N: Numbers>(
 
 /// Reads the numbers of one line into `draft`. It gives `false` for the zeros that end the input.
 pub(super) fn read_numbers(
-    layout: &Layout,
+    layout: &InputLayout,
     tokens: &mut impl Numbers,
     fields: &[usize],
     draft: &mut Draft,

@@ -3,7 +3,7 @@
 use pathsweep::{Error, Result};
 
 use super::{at, empty};
-use crate::problem::{Culprit, Layout, Shape, Side};
+use crate::problem::{Culprit, InputLayout, Shape, Side};
 use crate::{Case, Phrase, phrase};
 
 const MOST_CELLS: usize = 1 << 27;
@@ -23,7 +23,7 @@ pub(super) struct Draft {
 }
 
 impl Draft {
-    pub fn new(layout: &Layout) -> Self {
+    pub fn new(layout: &InputLayout) -> Self {
         let count = layout.fields.all.len();
         Self { given: vec![Vec::new(); count], lines: vec![Vec::new(); count], ..Self::default() }
     }
@@ -60,7 +60,12 @@ impl Draft {
     }
 
     /// Adds the cell that `character` stands for.
-    pub fn push_character(&mut self, layout: &Layout, character: char, line: u64) -> Result<()> {
+    pub fn push_character(
+        &mut self,
+        layout: &InputLayout,
+        character: char,
+        line: u64,
+    ) -> Result<()> {
         let alphabet = layout.alphabet.as_ref().expect("the cells are characters");
         let code = alphabet.code(character).ok_or_else(|| {
             let allowed = alphabet.allowed();
@@ -75,7 +80,7 @@ impl Draft {
     }
 
     /// Notes the lengths that an array turned out to have. They give the sizes that no line does.
-    pub fn measure(&mut self, layout: &Layout, field: usize, line: u64, lengths: Vec<usize>) {
+    pub fn measure(&mut self, layout: &InputLayout, field: usize, line: u64, lengths: Vec<usize>) {
         for (size, &length) in layout.fields.all[field].sizes.iter().zip(&lengths) {
             layout.fields.measured(size).into_iter().for_each(|own| self.infer(own, length, line));
         }
@@ -89,7 +94,7 @@ impl Draft {
     }
 
     /// The case, once every number is known and agrees with the lengths that were found.
-    pub fn finish(&mut self, layout: &Layout) -> Result<Case> {
+    pub fn finish(&mut self, layout: &InputLayout) -> Result<Case> {
         let (fields, line) = (&layout.fields, self.line_of(Culprit::Cell(0)));
         let lengths = [self.shape.0, self.shape.1];
         for (side, length) in fields.sides.into_iter().flatten().zip(lengths) {
@@ -139,7 +144,7 @@ impl Draft {
     }
 
     /// The grid's shape, if the rows as written are its rows.
-    pub fn shape_by_rows(&self, layout: &Layout) -> Result<(usize, usize)> {
+    pub fn shape_by_rows(&self, layout: &InputLayout) -> Result<(usize, usize)> {
         let &(_, first) = self.rows.first().filter(|_| !self.cells.is_empty()).ok_or_else(empty)?;
         for (row, &(line, length)) in self.rows.iter().enumerate() {
             let due = layout.width(row, first);
@@ -152,7 +157,7 @@ impl Draft {
 
     /// The shape of a grid of numbers with no size line. Line breaks do not matter where the count
     /// settles it, except that a regular table is never cut up into other rows.
-    pub fn shape_by_count(&self, layout: &Layout) -> Result<(usize, usize)> {
+    pub fn shape_by_count(&self, layout: &InputLayout) -> Result<(usize, usize)> {
         let count = self.cells.len();
         let by_count = match layout.shape {
             Shape::Triangle => Some(((2 * count).isqrt(), (2 * count).isqrt())),

@@ -5,12 +5,12 @@
 use pathsweep::Result;
 
 use super::past_limits;
-use crate::problem::Layout;
+use crate::problem::InputLayout;
 use crate::text::quote;
 use crate::{Case, phrase};
 
 /// Compares `text` with what `layout` writes for the `cases` that were read from it.
-pub(super) fn check(layout: &Layout, text: &str, cases: &[Case]) -> Result<()> {
+pub(super) fn check(layout: &InputLayout, text: &str, cases: &[Case]) -> Result<()> {
     let due = layout.write(cases);
     let found = text.lines().map(str::trim_end).chain(std::iter::repeat(""));
     for ((due, found), line) in due.lines().zip(found).zip(1..) {

@@ -5,7 +5,7 @@ use pathsweep::{Error, Result};
 
 use super::draft::misfit;
 use super::{Checks, Draft, Input, at, past_limits};
-use crate::problem::{Argument, Layout};
+use crate::problem::{Argument, InputLayout};
 use crate::text::quote;
 use crate::{Phrase, phrase};
 
@@ -33,7 +33,7 @@ pub(super) fn read(input: &Input, text: &str) -> Result<Draft> {
 }
 
 struct Parser<'a> {
-    layout: &'a Layout,
+    layout: &'a InputLayout,
     checks: Checks,
     rest: &'a str,
     line: u64,

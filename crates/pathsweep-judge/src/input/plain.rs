@@ -6,7 +6,7 @@ use super::cases::{self, Numbers, cut_off, read_numbers};
 use super::draft::misfit;
 use super::{Draft, Input, at, line_name};
 use crate::phrase;
-use crate::problem::{Layout, Line};
+use crate::problem::{InputLayout, Line};
 use crate::text::quote;
 
 /// Calls `each` with each case in `text`.
@@ -36,7 +36,7 @@ pub(super) fn each_case(
 }
 
 struct Words<'a> {
-    layout: &'a Layout,
+    layout: &'a InputLayout,
     rest: &'a str,
     line: u64,
 }

@@ -76,7 +76,7 @@ const OTHER_KEYS: [&str; 15] = [
 ];
 
 #[derive(Debug)]
-pub(crate) struct Layout {
+pub(crate) struct InputLayout {
     pub format: Format,
     pub cases: Cases,
     pub fields: Fields,
@@ -102,7 +102,7 @@ pub(crate) struct Layout {
     pub has_leading_zeros: bool,
 }
 
-impl Layout {
+impl InputLayout {
     /// Reads the table, for rules under which cells of the value `blocked` are walls.
     pub fn parse(table: Entry, keys: Option<&Keys>, blocked: Option<i64>) -> Result<Self> {
         table.table(&[&SHORT_KEYS[..], &OTHER_KEYS].concat())?;

@@ -2,7 +2,7 @@
 
 use pathsweep::Result;
 
-use super::{Layout, Side};
+use super::{InputLayout, Side};
 use crate::{Case, Phrase, invalid, phrase};
 
 /// The most items that an array or a table may be given when a case is made.
@@ -24,7 +24,7 @@ pub(crate) enum Culprit {
     Case,
 }
 
-impl Layout {
+impl InputLayout {
     /// The first limit or promise that `case` breaks, but for `max-count`, which needs the rules.
     pub fn breach(&self, case: &Case) -> Option<Breach> {
         let breach = |culprit, message| Some(Breach { culprit, message });

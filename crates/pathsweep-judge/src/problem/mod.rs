@@ -20,7 +20,7 @@ use pathsweep::{Counting, Result, Rules, Solver, parse_size};
 
 pub(crate) use alphabet::Alphabet;
 pub(crate) use fields::{Argument, Field, Fields, Line, Side, Values};
-pub(crate) use layout::{Axis, Cases, Format, Layout, Shape};
+pub(crate) use layout::{Axis, Cases, Format, InputLayout, Shape};
 pub(crate) use limits::Culprit;
 pub use output::Asked;
 pub(crate) use output::{Output, Piece, score_names, solver};
@@ -44,7 +44,7 @@ pub struct Problem {
     example: Option<Example>,
     /// A file may leave the rules out, if the answers are to come from another program.
     rulebook: Option<Rulebook>,
-    pub(crate) layout: Layout,
+    pub(crate) layout: InputLayout,
     pub(crate) output: Output,
     pub(crate) time: Duration,
     pub(crate) memory: u64,
@@ -118,7 +118,7 @@ impl Problem {
         let blocked = stated.and_then(|table| table.get("blocked")).zip(keys.as_ref());
         let blocked = blocked.map(|(value, keys)| wall(value, keys)).transpose()?.flatten();
         let input = root.require("input", "[input] over `rows = [1, 100]`")?;
-        let layout = Layout::parse(input, keys.as_ref(), blocked)?;
+        let layout = InputLayout::parse(input, keys.as_ref(), blocked)?;
         let rulebook = stated.zip(keys).map(|(table, keys)| rulebook(table, keys, &layout));
         let rulebook = rulebook.transpose()?;
         let output = Output::parse(root.get("output"), rulebook.as_ref(), &layout.fields)?;
@@ -278,7 +278,7 @@ fn about(table: Entry, fallback: &About) -> Result<About> {
 }
 
 /// The rules whose `keys` were read from `table`.
-fn rulebook(table: Entry, keys: Keys, layout: &Layout) -> Result<Rulebook> {
+fn rulebook(table: Entry, keys: Keys, layout: &InputLayout) -> Result<Rulebook> {
     if layout.has_grid() == keys.get("size").is_some() {
         return Err(table.error(
             "they need one grid: either a line such as \"grid[N][M]\" under [input], or `size`",

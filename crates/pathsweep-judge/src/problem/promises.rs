@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use pathsweep::__private::keys::Entry;
 use pathsweep::Result;
 
-use super::Layout;
+use super::InputLayout;
 use super::layout::range;
 use super::limits::{Breach, Culprit};
 use crate::formula::Formula;
@@ -60,7 +60,7 @@ impl Marks {
 
 impl Promises {
     /// The promises in the `[input]` table, whose other keys gave `layout`.
-    pub fn parse(table: Entry, layout: &Layout) -> Result<Self> {
+    pub fn parse(table: Entry, layout: &InputLayout) -> Result<Self> {
         let of_cells = ["corners", "fixed", "marks", "permutation"].map(|key| table.get(key));
         if let Some(value) = of_cells.into_iter().flatten().find(|_| !layout.has_grid()) {
             return Err(value.error("this input has no grid; leave it out"));
@@ -113,7 +113,7 @@ impl Promises {
     /// The place in reading order of each fixed cell, and what it may hold.
     pub fn fixed(
         &self,
-        layout: &Layout,
+        layout: &InputLayout,
         (rows, cols): (usize, usize),
     ) -> impl Iterator<Item = (usize, &RangeInclusive<i64>)> {
         self.fixed.iter().map(move |((row, col), held)| {
@@ -127,7 +127,7 @@ impl Promises {
     /// adds no mark, since no place for one is better than another.
     pub fn keep(
         &self,
-        layout: &Layout,
+        layout: &InputLayout,
         shape: (usize, usize),
         values: &mut [i64],
         given: &[Vec<i64>],
@@ -149,7 +149,7 @@ impl Promises {
     }
 
     /// The first promise that `case`, whose cells are `values`, breaks. `max-count` is not checked.
-    pub fn breach(&self, layout: &Layout, case: &Case, values: &[i64]) -> Option<Breach> {
+    pub fn breach(&self, layout: &InputLayout, case: &Case, values: &[i64]) -> Option<Breach> {
         let of_cell = |(index, message)| Breach { culprit: Culprit::Cell(index), message };
         let of_case = |message| Breach { culprit: Culprit::Case, message };
         (self.fixed_breach(layout, case, values))
@@ -161,7 +161,7 @@ impl Promises {
 
     fn fixed_breach(
         &self,
-        layout: &Layout,
+        layout: &InputLayout,
         case: &Case,
         values: &[i64],
     ) -> Option<(usize, Phrase)> {
@@ -184,7 +184,7 @@ impl Promises {
 
     fn marks_breach(
         &self,
-        layout: &Layout,
+        layout: &InputLayout,
         case: &Case,
         values: &[i64],
     ) -> Option<(usize, Phrase)> {
@@ -222,7 +222,7 @@ impl Promises {
         Some((index, message))
     }
 
-    fn required_breach(&self, layout: &Layout, case: &Case) -> Option<Phrase> {
+    fn required_breach(&self, layout: &InputLayout, case: &Case) -> Option<Phrase> {
         let broken = self.required.iter().find(|formula| {
             let scopes = layout.fields.scopes(formula.text(), &case.given);
             !scopes.iter().all(|numbers| formula.value(numbers).is_ok_and(|truth| truth != 0))
@@ -240,7 +240,7 @@ fn entries<'a>(table: Entry<'a>, key: &str) -> Result<Vec<(&'a str, Entry<'a>)>>
 }
 
 /// The cell that `place` names, which every grid must have.
-fn cell(place: &str, value: Entry, layout: &Layout) -> Result<(i64, i64)> {
+fn cell(place: &str, value: Entry, layout: &InputLayout) -> Result<(i64, i64)> {
     let index = |text: &str, sizes: &RangeInclusive<usize>| {
         let least = *sizes.start() as i64;
         text.trim().parse().ok().filter(|index| (-least..least).contains(index))
@@ -251,7 +251,7 @@ fn cell(place: &str, value: Entry, layout: &Layout) -> Result<(i64, i64)> {
 }
 
 /// What a fixed cell may hold: one value, or `[least, most]`.
-fn held(value: Entry, layout: &Layout) -> Result<RangeInclusive<i64>> {
+fn held(value: Entry, layout: &InputLayout) -> Result<RangeInclusive<i64>> {
     let open = |value: Entry| {
         (cell_value(&value.word()?, layout).filter(|held| layout.values.contains(held)))
             .ok_or_else(|| value.expected("one of the values that an open cell may have"))
@@ -263,14 +263,14 @@ fn held(value: Entry, layout: &Layout) -> Result<RangeInclusive<i64>> {
     Ok(least.min(most)..=least.max(most))
 }
 
-fn cell_value(text: &str, layout: &Layout) -> Option<i64> {
+fn cell_value(text: &str, layout: &InputLayout) -> Option<i64> {
     match &layout.alphabet {
         Some(alphabet) => alphabet.code(text.parse().ok()?),
         None => text.parse().ok(),
     }
 }
 
-fn marks(names: &str, value: Entry, layout: &Layout) -> Result<Marks> {
+fn marks(names: &str, value: Entry, layout: &InputLayout) -> Result<Marks> {
     let mark = |name: &str| {
         let mark = cell_value(name, layout).filter(|mark| !layout.values.contains(mark));
         mark.ok_or_else(|| value.error("a mark is one cell's value, outside the range of the rest"))

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use pathsweep::__private::keys::{Given, KEYS, NoFiles, Shape};
 use pathsweep::{Characters, Constant, Input, List, Result, Rules, RulesBuilder};
 
-use super::Layout;
+use super::InputLayout;
 use crate::formula::{Formula, names_in, split_pair};
 use crate::{Case, invalid, phrase};
 
@@ -173,7 +173,7 @@ impl Posed<'_> {
 }
 
 impl Rulebook {
-    pub fn new(keys: Keys, layout: &Layout) -> Result<Self> {
+    pub fn new(keys: Keys, layout: &InputLayout) -> Result<Self> {
         // The rules know the grid's sizes by these names already.
         let is_let = |&at: &usize| {
             let name = layout.fields.all[at].name.as_str();
@@ -202,7 +202,7 @@ impl Rulebook {
         self.lets.is_empty()
     }
 
-    pub fn pose<'a>(&'a self, layout: &'a Layout, case: &'a Case) -> Result<Posed<'a>> {
+    pub fn pose<'a>(&'a self, layout: &'a InputLayout, case: &'a Case) -> Result<Posed<'a>> {
         let lets = constants(&self.lets, layout, &case.given)?;
         let rules = if self.is_constant() {
             Cow::Borrowed(&self.rules)
@@ -217,7 +217,7 @@ impl Rulebook {
     }
 
     /// The grid of `size` zeros, with a 1 at each of the case's `points`.
-    fn drawn(&self, points: &[Formula; 2], layout: &Layout, case: &Case) -> Result<Case> {
+    fn drawn(&self, points: &[Formula; 2], layout: &InputLayout, case: &Case) -> Result<Case> {
         let (size, numbers) = (self.keys.text("size"), layout.fields.numbers(&case.given));
         let sides = split_pair(size.as_deref().unwrap_or_default()).expect("`points` needs `size`");
         let [rows, cols] = sides.map(|side| Formula::parse(side)?.value(&numbers));
@@ -252,7 +252,7 @@ impl Rulebook {
 /// The fields at `places` as the values of `let`, where the fields hold `given`.
 fn constants(
     places: &[usize],
-    layout: &Layout,
+    layout: &InputLayout,
     given: &[Vec<i64>],
 ) -> Result<Vec<(String, Constant)>> {
     let numbers = layout.fields.numbers(given);

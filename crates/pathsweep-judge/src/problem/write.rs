@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{Cases, Field, Format, Layout, Line};
+use super::{Cases, Field, Format, InputLayout, Line};
 use crate::Case;
 
 /// How to spell a run of items.
@@ -12,7 +12,7 @@ enum Spelling<'a> {
     Letters(&'a dyn Fn(i64) -> char),
 }
 
-impl Layout {
+impl InputLayout {
     /// The input that holds `cases`.
     pub fn write(&self, cases: &[Case]) -> String {
         let mut text = String::new();

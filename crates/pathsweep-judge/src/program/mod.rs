@@ -19,7 +19,7 @@ pub(crate) use runtime::Runtime;
 use script::Script;
 use source::{Language, Source};
 
-use crate::problem::Layout;
+use crate::problem::InputLayout;
 use crate::run::{self, Limits, Run, Runner};
 use crate::text::{printable, quote};
 use crate::{cannot, invalid, phrase};
@@ -41,7 +41,7 @@ impl Program {
     /// `watch` hears the name of a file that is about to be compiled.
     pub fn prepare(
         typed: &[OsString],
-        layout: &Layout,
+        layout: &InputLayout,
         runner: &Runner,
         watch: impl FnOnce(&str),
     ) -> Result<Self> {
@@ -87,7 +87,7 @@ impl Program {
     /// to tell if it is neither, if the compiler has no sanitizers, or if they see no fault.
     pub fn diagnose(
         &self,
-        layout: &Layout,
+        layout: &InputLayout,
         runner: &Runner,
         input: File,
         limits: Limits,

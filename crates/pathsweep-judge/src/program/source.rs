@@ -11,7 +11,7 @@ use pathsweep::Result;
 
 use super::harness;
 use super::script::locate;
-use crate::problem::Layout;
+use crate::problem::InputLayout;
 use crate::run::{self, Limits, Runner};
 use crate::text::{self, excerpt, printable};
 use crate::{cannot, invalid, phrase};
@@ -57,7 +57,7 @@ pub(super) struct Source<'a> {
     pub folder: &'a Path,
     pub runner: &'a Runner,
     /// How the input is written, which tells how to call a lone function.
-    pub layout: &'a Layout,
+    pub layout: &'a InputLayout,
     /// Whether C and C++ are to check themselves as they run.
     pub has_sanitizers: bool,
 }

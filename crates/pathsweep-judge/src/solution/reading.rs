@@ -10,11 +10,11 @@ use super::scope::{Array, Scope, is_among_letters};
 use super::term::{Bounds, Term, Type};
 use super::{Target, unwritten};
 use crate::Problem;
-use crate::problem::{Cases, Format, Layout, Line, Shape, Side};
+use crate::problem::{Cases, Format, InputLayout, Line, Shape, Side};
 use crate::recurrence::Recurrence;
 
 pub(super) struct Reading<'a> {
-    layout: &'a Layout,
+    layout: &'a InputLayout,
     recurrence: &'a Recurrence,
     /// The input's numbers and arrays, the rules' constants, `rows`, `cols` and the grid.
     pub scope: Scope,

@@ -12,7 +12,7 @@ use super::reading::Reading;
 use super::scope::Scope;
 use super::term::{ANY, Type};
 use crate::Problem;
-use crate::problem::{Cases, Format, Layout, Line, Shape, Side, Values};
+use crate::problem::{Cases, Format, InputLayout, Line, Shape, Side, Values};
 use crate::recurrence::Recurrence;
 
 impl Problem {
@@ -61,7 +61,7 @@ impl Problem {
 
 struct Checks<'a> {
     code: Code,
-    layout: &'a Layout,
+    layout: &'a InputLayout,
     scope: Scope,
 }
 

@@ -9,14 +9,14 @@ use pathsweep::Result;
 
 use crate::Case;
 use crate::case::fingerprint;
-use crate::problem::{Axis, Layout, Shape};
+use crate::problem::{Axis, InputLayout, Shape};
 
 /// Whether a candidate still fails; or a break, to stop shrinking.
 pub(super) type Fails<'a, B> = &'a mut dyn FnMut(&[Case]) -> ControlFlow<B, bool>;
 
 /// Offers ever smaller inputs to `fails`, all within the limits of `layout`. The last that it
 /// accepted is the result.
-pub(super) fn shrink<B>(layout: &Layout, cases: Vec<Case>, fails: Fails<B>) -> ControlFlow<B> {
+pub(super) fn shrink<B>(layout: &InputLayout, cases: Vec<Case>, fails: Fails<B>) -> ControlFlow<B> {
     let mut shrinker = Shrinker { layout, cases, fails, tried: HashSet::new() };
     // Where only the size matters, as it does for time, this saves most of the slow tries.
     let plain = |case: &Case| {
@@ -52,7 +52,7 @@ pub(super) fn shrink<B>(layout: &Layout, cases: Vec<Case>, fails: Fails<B>) -> C
 }
 
 /// The top-left corner of each of `cases`, with no size above `side` unless the limits ask for it.
-pub(super) fn corner(layout: &Layout, cases: &[Case], side: usize) -> Option<Vec<Case>> {
+pub(super) fn corner(layout: &InputLayout, cases: &[Case], side: usize) -> Option<Vec<Case>> {
     let corner = |case: &Case| {
         let (rows, cols) = case.shape();
         let (rows, cols) =
@@ -75,7 +75,7 @@ enum Part {
 }
 
 struct Shrinker<'a, B> {
-    layout: &'a Layout,
+    layout: &'a InputLayout,
     cases: Vec<Case>,
     fails: Fails<'a, B>,
     tried: HashSet<u64>,
@@ -245,7 +245,7 @@ fn ranked(values: &[i64], allowed: &RangeInclusive<i64>) -> Vec<i64> {
 }
 
 /// `case` less a stretch of rows or columns. A square or a triangle loses as many of the other too.
-fn without(layout: &Layout, case: &Case, axis: Axis, cut: Range<usize>) -> Result<Case> {
+fn without(layout: &InputLayout, case: &Case, axis: Axis, cut: Range<usize>) -> Result<Case> {
     let (shape, (rows, cols)) = (layout.shape, case.shape());
     let (cut_rows, cut_cols) = match (shape, axis) {
         (Shape::Rectangle, Axis::Rows) => (cut, 0..0),

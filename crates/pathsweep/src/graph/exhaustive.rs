@@ -180,10 +180,7 @@ fn refuse_too_many<T: Lane>(graph: &Graph<T>, reporter: &mut Reporter) -> Result
         if steps > MAX_STEPS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     })?;
     if steps > MAX_STEPS {
-        return Err(Error::rules(format!(
-            "this grid has too many paths for the `exhaustive` engine, which takes at most {MAX_STEPS} steps; \
-             use a smaller grid, or the `table` or `auto` engine"
-        )));
+        return Err(Error::rules(format!("this grid has too many paths for the `exhaustive` engine, which takes at most {MAX_STEPS} steps")).advise("use a smaller grid, or the `table` or `auto` engine"));
     }
     Ok(())
 }

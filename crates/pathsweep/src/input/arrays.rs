@@ -21,7 +21,8 @@ impl<'a, C: Cell> TryFrom<ArrayView2<'a, C>> for Grid<'a> {
     fn try_from(array: ArrayView2<'a, C>) -> Result<Self> {
         // A grid borrows one slice, and what lies in the gaps of a view may be borrowed elsewhere.
         let cells = array.to_slice_memory_order().ok_or_else(|| {
-            Error::input("the array has gaps between its cells; call `as_standard_layout` first")
+            Error::input("the array has gaps between its cells")
+                .advise("call `as_standard_layout` first")
         })?;
         Self::strided(cells, array.dim(), (array.strides()[0], array.strides()[1]))
     }

@@ -10,10 +10,8 @@ use crate::{Error, ErrorKind, Grid, Result};
 pub(crate) fn matrix<T>((rows, cols): Pos, entry: impl FnMut() -> T) -> Result<Vec<T>> {
     let (mut entries, count) = (Vec::new(), rows.saturating_mul(cols));
     entries.try_reserve_exact(count).map_err(|_| {
-        let message = format!(
-            "a {rows} x {cols} result needs more memory than this machine has; ask for it in parts"
-        );
-        Error::new(ErrorKind::Memory, message)
+        let message = format!("a {rows} x {cols} result needs more memory than this machine has");
+        Error::new(ErrorKind::Memory, message).advise("ask for it in parts")
     })?;
     entries.resize_with(count, entry);
     Ok(entries)

@@ -68,9 +68,10 @@ impl<'a> Columns<'a> {
         match index.iter().position(|&col| col >= scores.cols) {
             None => Ok(Self { scores, index, pairs: Pairs::new(index) }),
             Some(place) => Err(Error::input(format!(
-                "index[{place}] is {}, but the scores have only {} columns; count them from 0",
+                "index[{place}] is {}, but the scores have only {} columns",
                 index[place], scores.cols
-            ))),
+            ))
+            .advise("count them from 0")),
         }
     }
 

@@ -42,10 +42,8 @@ impl Pairwise {
     /// [`Metric::Cosine`], also if a sample is all zeros.
     pub fn new(x: Grid<'_>, y: Grid<'_>, metric: Metric) -> Result<Self> {
         if x.cols != y.cols {
-            return Err(Error::input(format!(
-                "x has {} features but y has {}; give each as (samples, features), with the same features",
-                x.cols, y.cols
-            )));
+            return Err(Error::input(format!("x has {} features but y has {}", x.cols, y.cols))
+                .advise("give each as (samples, features), with the same features"));
         }
         let (first, second) = (Series::new(&"x", x, metric)?, Series::new(&"y", y, metric)?);
         if first.is_rounded() || second.is_rounded() {
@@ -77,8 +75,9 @@ impl Pairwise {
         let (height, width) = self.shape();
         if rows.end > height || cols.end > width {
             return Err(Error::input(format!(
-                "rows {rows:?} and columns {cols:?} reach outside the {height} x {width} grid; ask for fewer"
-            )));
+                "rows {rows:?} and columns {cols:?} reach outside the {height} x {width} grid"
+            ))
+            .advise("ask for fewer"));
         }
         let (mut cells, mut buffer) = (matrix((rows.len(), cols.len()), || 0.0)?, Buffer::new());
         pages::expect::<[f64; ROWS_AT_ONCE]>(cols.len())?;

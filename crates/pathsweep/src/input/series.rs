@@ -49,12 +49,13 @@ pub(crate) struct Series {
 impl Series {
     /// Reads a grid with a row for each sample. Under [`Metric::Cosine`] each is scaled to length 1.
     pub fn new(name: &dyn Display, grid: Grid<'_>, metric: Metric) -> Result<Self> {
-        let refuse = |fault: &str| Err(Error::input(format!("{name} {fault}")));
+        let refuse =
+            |fault, advice: &str| Err(Error::input(format!("{name} {fault}")).advise(advice));
         if grid.is_empty() {
-            return refuse("is empty; give it at least one sample and one feature");
+            return refuse("is empty", "give it at least one sample and one feature");
         }
         if grid.walls.is_some() {
-            return refuse("is masked; fill in or drop its masked samples");
+            return refuse("is masked", "fill in or drop its masked samples");
         }
         let mut series = Self::zeros(grid.rows, grid.cols)?;
         with_cells!(grid.cells, cells => series.read(cells, grid));
@@ -161,8 +162,8 @@ impl Series {
             .map(|(sample, feature)| (sample, self.value(sample, feature)))
             .find(|(_, value)| value.is_nan() || value.abs() > limit)
             .expect("one value is unsound");
-        Err(Error::input(format!(
-            "sample {sample} of {name} holds {value:?}; fill it in or drop it, since values must be finite and below {limit:.0e}"
+        Err(Error::input(format!("sample {sample} of {name} holds {value:?}")).advise(format!(
+            "fill it in or drop it, since values must be finite and below {limit:.0e}"
         )))
     }
 
@@ -175,8 +176,9 @@ impl Series {
             for (sample, norm) in (panel * LANES..).zip(&mut norms) {
                 if *norm == 0.0 && sample < self.samples {
                     return Err(Error::input(format!(
-                        "sample {sample} of {name} is all zeros, which has no cosine; drop it, or use another metric"
-                    )));
+                        "sample {sample} of {name} is all zeros, which has no cosine"
+                    ))
+                    .advise("drop it, or use another metric"));
                 }
                 *norm = if sample < self.samples { norm.sqrt() } else { 1.0 };
             }

@@ -55,9 +55,8 @@ impl<'a> Grid<'a> {
         let (rows, cols) = shape;
         if rows.checked_mul(cols) != Some(cells.len()) {
             let count = cells.len();
-            return Err(Error::input(format!(
-                "{count} cells do not make a {rows} x {cols} grid; check the shape"
-            )));
+            return Err(Error::input(format!("{count} cells do not make a {rows} x {cols} grid"))
+                .advise("check the shape"));
         }
         Ok(Self::dense(C::erase(cells), shape))
     }
@@ -87,11 +86,12 @@ impl<'a> Grid<'a> {
         let spans = [span(shape.0, strides.0), span(shape.1, strides.1)];
         if spans[0].abs().saturating_add(spans[1].abs()) >= cells.len() as i128 {
             return Err(Error::input(format!(
-                "a {} x {} grid with strides {strides:?} does not fit in {} cells; check the shape and strides",
+                "a {} x {} grid with strides {strides:?} does not fit in {} cells",
                 shape.0,
                 shape.1,
                 cells.len()
-            )));
+            ))
+            .advise("check the shape and strides"));
         }
         let origin = -(spans[0].min(0) + spans[1].min(0)) as usize;
         grid.layout = Strides { origin, row_stride: strides.0, col_stride: strides.1 };
@@ -105,11 +105,12 @@ impl<'a> Grid<'a> {
     pub fn with_walls(self, mask: Grid<'a>) -> Result<Self> {
         match mask.cells {
             _ if mask.shape() != self.shape() => Err(Error::input(format!(
-                "the mask of walls is {} x {}, but the grid is {} x {}; give them the same shape",
+                "the mask of walls is {} x {}, but the grid is {} x {}",
                 mask.rows, mask.cols, self.rows, self.cols
-            ))),
+            ))
+            .advise("give them the same shape")),
             Cells::U8(flags) => Ok(Self { walls: Some((flags, mask.layout)), ..self }),
-            _ => Err(Error::input("the mask of walls must be boolean; convert it")),
+            _ => Err(Error::input("the mask of walls must be boolean").advise("convert it")),
         }
     }
 

@@ -13,11 +13,12 @@ impl Problem<'_> {
         let (line, _) = self.orientation.swap(("row", "column"));
         if self.rows != UNKNOWN_HEIGHT && bounds.len() != self.rows {
             return Err(Error::rules(phrase!(
-                "`bounds` needs one pair for each {line}, {needed} in all, but has {count}; add or drop pairs",
+                "`bounds` needs one pair for each {line}, {needed} in all, but has {count}",
                 line = Phrase::from(line),
                 needed = self.rows,
                 count = bounds.len()
-            )));
+            ))
+            .advise("add or drop pairs"));
         }
         Ok(())
     }

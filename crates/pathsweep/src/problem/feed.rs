@@ -220,15 +220,15 @@ fn refuse_rest(
 
 fn check_block(block: Grid<'_>, row: usize, width: usize) -> Result<()> {
     if block.rows == 0 {
-        return Err(Error::input(format!(
-            "the source gave an empty block at row {row}; end it with `None`"
-        )));
+        return Err(Error::input(format!("the source gave an empty block at row {row}"))
+            .advise("end it with `None`"));
     }
     if block.cols != width {
         let cols = block.cols;
         return Err(Error::input(format!(
-            "row {row} has {cols} cells, but the grid is {width} wide; mend the row, or set `ragged`"
-        )));
+            "row {row} has {cols} cells, but the grid is {width} wide"
+        ))
+        .advise("mend the row, or set `ragged`"));
     }
     Ok(())
 }

@@ -48,7 +48,9 @@ impl<'a> Problem<'a> {
     /// Lays `machine` over an input of `shape`.
     pub fn new(machine: &'a Machine, orientation: Orientation, shape: Pos) -> Result<Self> {
         if shape.0 == 0 || shape.1 == 0 {
-            return Err(Error::input("the grid is empty; give it at least one row and one column"));
+            return Err(
+                Error::input("the grid is empty").advise("give it at least one row and one column")
+            );
         }
         let ((rows, cols), view) =
             (orientation.swap(shape), PlaceView { machine, orientation, shape });

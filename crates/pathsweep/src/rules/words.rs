@@ -251,10 +251,8 @@ impl FromStr for Limit {
         match text.trim() {
             "any" => Ok(Self::Any),
             number => number.parse().map(Self::Most).map_err(|_| {
-                Error::rules(phrase!(
-                    "{text} is not a limit; write a whole number from 0 up, or \"any\"",
-                    text = crate::names::quote(text)
-                ))
+                Error::rules(phrase!("{text} is not a limit", text = crate::names::quote(text)))
+                    .advise("write a whole number from 0 up, or \"any\"")
             }),
         }
     }

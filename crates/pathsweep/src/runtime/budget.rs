@@ -27,9 +27,8 @@ pub fn parse_size(text: &str) -> Result<usize> {
         Ok(number) if (0.0..f64::INFINITY).contains(&number) => {
             Ok((number * (1u64 << shift) as f64) as usize)
         }
-        _ => {
-            Err(Error::rules(format!("{text:?} is not a size of memory; write one like 64M or 2G")))
-        }
+        _ => Err(Error::rules(format!("{text:?} is not a size of memory"))
+            .advise("write one like 64M or 2G")),
     }
 }
 

@@ -2,7 +2,7 @@
 //! pages can take half as long as the sweep that fills them.
 //!
 //! Under long run limits a buffer may be gigabytes, and filling it takes seconds. So that is done
-//! in pieces, between which the watcher is heard.
+//! in pieces, and the watcher is called between them.
 
 use std::ops::Range;
 

@@ -65,11 +65,13 @@ impl Spill {
 fn failure(cause: io::Error) -> Error {
     let folder = std::env::temp_dir();
     let message = phrase!(
-        "cannot use a temporary file in {folder}: {cause}; free some space, point TMPDIR elsewhere, or raise the memory budget",
+        "cannot use a temporary file in {folder}: {cause}",
         folder = folder.display(),
         cause = &cause
     );
-    Error::saying(ErrorKind::Io, message).with_source(cause)
+    Error::saying(ErrorKind::Io, message)
+        .advise("free some space, point TMPDIR elsewhere, or raise the memory budget")
+        .with_source(cause)
 }
 
 #[cfg(test)]

@@ -31,8 +31,9 @@ impl Plan {
         match solver.engine {
             Engine::Auto if machine.can_loop() => Ok(whole(Method::Search)),
             engine if machine.can_loop() => Err(Error::rules(format!(
-                "these moves can loop, so the `{engine}` engine would never finish; use the `auto` engine, which searches"
-            ))),
+                "these moves can loop, so the `{engine}` engine would never finish"
+            ))
+            .advise("use the `auto` engine, which searches")),
             Engine::Table => Ok(whole(Method::Table)),
             Engine::Exhaustive => Ok(whole(Method::Exhaustive)),
             Engine::Auto if !kernel::serves(machine) => Ok(whole(Method::Table)),

@@ -64,9 +64,8 @@ impl Scores {
     pub(super) fn new(job: &mut Job, count: usize, will_be_entered: bool) -> Result<Self> {
         let goal = job.rules.goal;
         if goal == Goal::Both {
-            return Err(Error::rules(
-                "these scores are for one `goal`; ask for min and for max in turn",
-            ));
+            return Err(Error::rules("these scores are for one `goal`")
+                .advise("ask for min and for max in turn"));
         }
         Ok(match (job.task.sum(), will_be_entered) {
             (None, true) => Self::Int(pages::try_zeroed(count)?),

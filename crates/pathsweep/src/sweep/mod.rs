@@ -228,5 +228,6 @@ impl<'a> Sweep<'a> {
 }
 
 fn input_changed() -> Error {
-    Error::input("the input changed while it was being solved; solve a copy that nothing writes to")
+    Error::input("the input changed while it was being solved")
+        .advise("solve a copy that nothing writes to")
 }

@@ -1,4 +1,4 @@
-//! The watcher is heard in proportion to the work, even where that finishes no cell.
+//! The watcher is called in proportion to the work, even where that finishes no cell.
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};

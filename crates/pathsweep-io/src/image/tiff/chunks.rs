@@ -9,7 +9,7 @@ use bytemuck::Pod;
 use pathsweep::{Error, Result};
 
 use super::codec::{self, Bytes, Codec};
-use super::layout::{Layout, Predictor};
+use super::layout::{Predictor, TiffLayout};
 use crate::bytes::block::{Block, Kind};
 use crate::bytes::span::SharedFile;
 use crate::error::{corrupt, decode_error};
@@ -21,7 +21,7 @@ const MAX_REPLAYED_BAND: usize = 1024;
 
 pub(super) struct Chunks {
     file: SharedFile,
-    layout: Layout,
+    layout: TiffLayout,
     /// The sample that fills a chunk which the file leaves out.
     filler: [u8; 8],
     /// The band's chunks, plane by plane.
@@ -34,7 +34,7 @@ pub(super) struct Chunks {
 }
 
 impl Chunks {
-    pub fn new(file: SharedFile, layout: Layout, pixels: &Pixels) -> Self {
+    pub fn new(file: SharedFile, layout: TiffLayout, pixels: &Pixels) -> Self {
         let (filler, (line, spare)) = (pixels.no_data.unwrap_or_default(), Default::default());
         Self { file, layout, filler, chunks: Vec::new(), next: None, line, spare }
     }
@@ -142,7 +142,7 @@ impl Decoder for Chunks {
         }
         for chunk in 0..self.chunks.len() {
             self.read_line(chunk)?;
-            let Layout { shape, ref planes, chunk_samples, kind, .. } = self.layout;
+            let TiffLayout { shape, ref planes, chunk_samples, kind, .. } = self.layout;
             samples.resize(shape.1 * planes.len() * chunk_samples * kind.size());
             self.place_line(chunk, samples.cells_mut());
         }
@@ -182,7 +182,7 @@ fn discard(bytes: &mut Bytes, count: u64) -> Result<u64> {
 }
 
 /// Reads past a chunk's last row to its end, where any checksum is. Only padding may be there.
-fn finish(bytes: &mut Bytes, layout: &Layout, band: usize) -> Result<()> {
+fn finish(bytes: &mut Bytes, layout: &TiffLayout, band: usize) -> Result<()> {
     let padding = (layout.chunk.0 - layout.rows_in(band)) as u64 * layout.line();
     // Fax data need not mark its end.
     if !matches!(layout.codec, Codec::None | Codec::Fax4) && discard(bytes, padding + 1)? > padding

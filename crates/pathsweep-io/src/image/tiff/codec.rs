@@ -9,7 +9,7 @@ use weezl::{BitOrder, LzwStatus};
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::{bytestream::ZCursor, options::DecoderOptions};
 
-use super::layout::Layout;
+use super::layout::TiffLayout;
 use crate::bytes::limits::MAX_DEFLATE_RATIO;
 use crate::bytes::span::Span;
 use crate::error::{corrupt, decode_error, invalid};
@@ -46,9 +46,8 @@ impl Codec {
             50002 | 52546 => "JPEG XL",
             _ => "unknown",
         };
-        Err(invalid(format!(
-            "its compression ({name}, number {number}) cannot be read; save it with Deflate or LZW"
-        )))
+        Err(invalid(format!("its compression ({name}, number {number}) cannot be read"))
+            .advise("save it with Deflate or LZW"))
     }
 
     /// A bound on what one byte unpacks to, in a chunk whose rows take `line` bytes.
@@ -74,7 +73,7 @@ impl Codec {
 }
 
 /// The bytes that `packed` unpacks to.
-pub(super) fn unpack(packed: Span, layout: &Layout) -> Result<Bytes> {
+pub(super) fn unpack(packed: Span, layout: &TiffLayout) -> Result<Bytes> {
     let (size, length) = (packed.buffer_size(), packed.remaining());
     let packed: Bytes =
         if layout.is_low_bit_first { Box::new(Mirrored(packed)) } else { Box::new(packed) };
@@ -201,7 +200,7 @@ impl Read for Fax4 {
 }
 
 /// The samples as they are stored, since the TIFF's tags say what colours they are.
-fn jpeg(mut packed: Packed, layout: &Layout) -> Result<Vec<u8>> {
+fn jpeg(mut packed: Packed, layout: &TiffLayout) -> Result<Vec<u8>> {
     // The shared tables and the chunk are each wrapped as an image; the inner markers go.
     let mut bytes = layout.jpeg_tables[..layout.jpeg_tables.len().saturating_sub(2)].to_vec();
     if !bytes.is_empty() {

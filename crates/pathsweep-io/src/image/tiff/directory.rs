@@ -189,7 +189,9 @@ impl Directory {
     pub fn number(&self, tag: Tag) -> Result<Option<u64>> {
         let values = self.numbers(tag, u16::MAX.into())?;
         if values.windows(2).any(|pair| pair[0] != pair[1]) {
-            return Err(invalid(format!("its channels differ in {tag:?}; save one channel")));
+            return Err(
+                invalid(format!("its channels differ in {tag:?}")).advise("save one channel")
+            );
         }
         Ok(values.first().copied())
     }

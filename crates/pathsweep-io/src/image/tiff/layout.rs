@@ -23,7 +23,7 @@ pub(super) enum Predictor {
     Float,
 }
 
-pub(super) struct Layout {
+pub(super) struct TiffLayout {
     pub shape: (usize, usize),
     /// The rows and columns of a chunk.
     pub chunk: (usize, usize),
@@ -45,7 +45,7 @@ pub(super) struct Layout {
     list_bytes: u128,
 }
 
-impl Layout {
+impl TiffLayout {
     /// Where channels are stored apart, only those that `pixels` uses are read, and it is changed
     /// to describe them alone. Whether `memory` allows reading it is left to the caller.
     pub fn read(
@@ -63,7 +63,9 @@ impl Layout {
             limits::shape(stated.unwrap_or(rows).min(rows), cols)?
         };
         if page.number(Tag::ImageDepth)?.is_some_and(|depth| depth > 1) {
-            return Err(invalid("the image is 3-D, but a grid has 2 dimensions; save one slice"));
+            return Err(
+                invalid("the image is 3-D, but a grid has 2 dimensions").advise("save one slice")
+            );
         }
         let codec = Codec::numbered(page.number(Tag::Compression)?.unwrap_or(1))?;
         let (kind, bits) = sample_type(page)?;
@@ -212,9 +214,8 @@ fn predictor(
         2 if bits.is_multiple_of(8) => Predictor::Horizontal,
         3 if bits.is_multiple_of(8) => Predictor::Float,
         other => {
-            return Err(invalid(format!(
-                "predictor {other} on {bits}-bit samples cannot be read; save it with none"
-            )));
+            return Err(invalid(format!("predictor {other} on {bits}-bit samples cannot be read"))
+                .advise("save it with none"));
         }
     };
     if matches!(codec, Codec::None | Codec::PackBits) {

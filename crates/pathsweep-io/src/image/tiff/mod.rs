@@ -20,13 +20,14 @@ use crate::map::Auxiliary;
 use crate::settings::Settings;
 use chunks::Chunks;
 use directory::{Directory, Tag};
-use layout::Layout;
+use layout::TiffLayout;
 
 pub(crate) fn open(input: Input, settings: &Settings) -> Result<Box<dyn FormatSource>> {
     let (sidecars, mut notes) = (input.sidecars.clone(), Vec::new());
     let pages = Directory::pages(SharedFile::new(input)?)?;
     let page = pages.first.ok_or_else(|| {
-        invalid("it has no full-size image, as with a camera's raw file; export a plain TIFF")
+        invalid("it has no full-size image, as with a camera's raw file")
+            .advise("export a plain TIFF")
     })?;
     if pages.has_more || is_imagej_stack(&page) {
         notes.push("the file has several pages; only the first was read".into());
@@ -40,7 +41,7 @@ pub(crate) fn open(input: Input, settings: &Settings) -> Result<Box<dyn FormatSo
     let (no_data, colour) =
         (beside.no_data.or(own.no_data), beside.no_data_colour.or(own.no_data_colour));
     pixels.set_no_data(no_data.as_deref(), colour.as_deref(), &mut notes)?;
-    let layout = Layout::read(&page, &mut pixels, settings.memory, &mut notes)?;
+    let layout = TiffLayout::read(&page, &mut pixels, settings.memory, &mut notes)?;
     let (shape, scale) =
         (layout.shape, super::scale_to_apply(beside.scale.or(own.scale), settings));
 
@@ -66,7 +67,7 @@ fn is_imagej_stack(page: &Directory) -> bool {
 /// Reads `page` as the mask for the `channel` of an image of `shape`.
 fn mask(page: Directory, shape: (usize, usize), channel: usize, memory: usize) -> Result<Mask> {
     let mut pixels = samples::mask_pixels(&page, channel)?;
-    let layout = Layout::read(&page, &mut pixels, memory, &mut Vec::new())?;
+    let layout = TiffLayout::read(&page, &mut pixels, memory, &mut Vec::new())?;
     if layout.shape != shape {
         let ((rows, cols), (height, width)) = (layout.shape, shape);
         let cause =

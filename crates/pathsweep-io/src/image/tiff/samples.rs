@@ -13,7 +13,7 @@ use crate::settings::Settings;
 const JPEG: u64 = 7;
 
 pub(super) fn unsupported(what: impl std::fmt::Display) -> Error {
-    invalid(format!("{what} cannot be read; save the image as plain greyscale or RGB"))
+    invalid(format!("{what} cannot be read")).advise("save the image as plain greyscale or RGB")
 }
 
 /// The pixels of an image, with every sample that the file stores. On a map, a palette only shows
@@ -86,7 +86,9 @@ pub(super) fn sample_type(page: &Directory) -> Result<(Kind, usize)> {
         1 | 4 => ('u', "unsigned"),
         2 => ('i', "signed"),
         3 => ('f', "float"),
-        5 | 6 => return Err(invalid("the image holds complex numbers; save their magnitude")),
+        5 | 6 => {
+            return Err(invalid("the image holds complex numbers").advise("save their magnitude"));
+        }
         _ => ('?', "unknown"),
     };
     let kind = match bits {
@@ -95,7 +97,8 @@ pub(super) fn sample_type(page: &Directory) -> Result<(Kind, usize)> {
         _ => None,
     };
     let kind = kind.ok_or_else(|| {
-        invalid(format!("{bits}-bit {name} samples cannot be read; save them in 16, 32 or 64 bits"))
+        invalid(format!("{bits}-bit {name} samples cannot be read"))
+            .advise("save them in 16, 32 or 64 bits")
     })?;
     Ok((kind, bits as usize))
 }

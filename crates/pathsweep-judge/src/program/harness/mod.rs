@@ -1,6 +1,6 @@
 //! A `main` for a source file that has only a function, as LeetCode and Programmers take it.
 
-use crate::problem::{Argument, Format, Layout};
+use crate::problem::{Argument, Format, InputLayout};
 
 pub(super) const PYTHON: &str = include_str!("main.py");
 pub(super) const JAVA: &str = include_str!("Harness.java");
@@ -10,7 +10,7 @@ pub(super) const JAVA_CLASS: &str = "PathsweepHarness";
 pub(super) const MISSING: &str = "the function to call is missing";
 
 /// Whether `code` waits to be called, and does not read the input for itself.
-pub(super) fn is_needed(layout: &Layout, code: &str) -> bool {
+pub(super) fn is_needed(layout: &InputLayout, code: &str) -> bool {
     const READERS: [&str; 8] =
         ["input(", "stdin", "open(0", "read(0", "cin", "scanf", "getchar", "System.in"];
     // A common template makes `input` quicker, which reads nothing yet.
@@ -44,7 +44,7 @@ fn without_comments(code: &str) -> String {
 }
 
 /// A whole C++ program around `code`, whose lines keep their numbers and the file's `name`.
-pub(super) fn cpp(layout: &Layout, code: &str, name: &str) -> String {
+pub(super) fn cpp(layout: &InputLayout, code: &str, name: &str) -> String {
     let (mut reads, mut arguments) = (String::new(), Vec::new());
     for (index, (_, argument)) in layout.fields.arguments().into_iter().enumerate() {
         let kind = cpp_type(layout, argument);
@@ -63,7 +63,7 @@ pub(super) fn cpp(layout: &Layout, code: &str, name: &str) -> String {
     )
 }
 
-fn cpp_type(layout: &Layout, argument: Argument) -> String {
+fn cpp_type(layout: &InputLayout, argument: Argument) -> String {
     let fields = &layout.fields;
     let (depth, bounds) = match argument {
         Argument::Grid if layout.alphabet.is_some() => return "std::vector<std::string>".into(),

@@ -171,8 +171,9 @@ impl Labelling {
 fn no_alignment() -> Error {
     Error::new(
         ErrorKind::NoPath,
-        "no path: every alignment gives some frame a class of probability 0; check the tokens, or raise the least log-probability",
+        "no path: every alignment gives some frame a class of probability 0",
     )
+    .advise("check the tokens, or raise the least log-probability")
 }
 
 fn check_cells(log_probs: Grid<'_>, backend: Backend, reporter: &mut Reporter) -> Result<()> {

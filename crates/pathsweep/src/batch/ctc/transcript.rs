@@ -66,32 +66,33 @@ impl<'a> Transcript<'a> {
             [("any-penalty", self.any_penalty), ("skip-penalty", self.skip_penalty)]
         {
             if !(0.0..f64::INFINITY).contains(&penalty) {
-                return Err(Error::rules(format!(
-                    "`{key}` is {penalty}; give a finite number from 0 up"
-                )));
+                return Err(Error::rules(format!("`{key}` is {penalty}"))
+                    .advise("give a finite number from 0 up"));
             }
         }
         let mut free = 0;
         for Range { start, end } in self.ranges() {
-            let fault = match () {
-                _ if start >= end => "holds no token; give its first, and one past its last",
-                _ if end > self.tokens.len() => "runs past the last token; count the tokens from 0",
-                _ if start < free => "overlaps another; put each token in at most one",
+            let (fault, advice) = match () {
+                _ if start >= end => ("holds no token", "give its first, and one past its last"),
+                _ if end > self.tokens.len() => {
+                    ("runs past the last token", "count the tokens from 0")
+                }
+                _ if start < free => ("overlaps another", "put each token in at most one"),
                 _ => {
                     free = end;
                     continue;
                 }
             };
-            return Err(Error::input(format!("the range ({start}, {end}) in `optional` {fault}")));
+            return Err(Error::input(format!("the range ({start}, {end}) in `optional` {fault}"))
+                .advise(advice));
         }
         Ok(())
     }
 
     fn check_classes(&self, classes: usize) -> Result<()> {
         let no_class = |what: String| {
-            Error::input(format!(
-                "{what}, but there are only {classes} classes; count them from 0, and give the log-probabilities as (frames, classes)"
-            ))
+            Error::input(format!("{what}, but there are only {classes} classes"))
+                .advise("count them from 0, and give the log-probabilities as (frames, classes)")
         };
         if self.blank >= classes {
             return Err(no_class(format!("the blank is {}", self.blank)));
@@ -101,9 +102,8 @@ impl<'a> Transcript<'a> {
                 return Err(no_class(format!("token {index} is {token}")));
             }
             if token == self.blank {
-                return Err(Error::input(format!(
-                    "token {index} is {token}, which is the blank; leave blanks and padding out of the tokens, or name another blank"
-                )));
+                return Err(Error::input(format!("token {index} is {token}, which is the blank"))
+                    .advise("leave blanks and padding out of the tokens, or name another blank"));
             }
         }
         Ok(())
@@ -127,8 +127,9 @@ impl<'a> Transcript<'a> {
         Err(Error::new(
             ErrorKind::NoPath,
             format!(
-                "no path: too few frames: there are {frames}, but the tokens need {least}{blanks}; give more frames or fewer tokens"
+                "no path: too few frames: there are {frames}, but the tokens need {least}{blanks}"
             ),
-        ))
+        )
+        .advise("give more frames or fewer tokens"))
     }
 }

@@ -73,9 +73,8 @@ impl Solver<'_> {
 
     fn find_matches(&self, Input { cells, grids }: Input, wanted: Wanted) -> Result<Vec<Best>> {
         if self.rules.goal() == Goal::Both {
-            return Err(Error::rules(
-                "matches are for one `goal`; ask for min and for max in turn",
-            ));
+            return Err(Error::rules("matches are for one `goal`")
+                .advise("ask for min and for max in turn"));
         }
         let warping = cells.is_between_series().then(|| open_ended(self.rules)).transpose()?;
         let (names, grids): (Vec<_>, Vec<_>) = grids.into_iter().unzip();

@@ -46,7 +46,9 @@ impl Solver<'_> {
             return Err(refusal.suggest("ask for the least score", "goal", "min"));
         }
         if xs.is_empty() {
-            return Err(Error::input("xs is empty; give it at least one series to average"));
+            return Err(
+                Error::input("xs is empty").advise("give it at least one series to average")
+            );
         }
         let all = List::new("xs", xs, METRIC, solver)?;
         let init = [init.map_or_else(|| medoid(solver, xs), Ok)?];

@@ -44,7 +44,7 @@ const SQUARED: Source = 1;
 const STORED: Source = 2;
 
 /// The kernel, with the working space of one thread.
-pub(super) struct Kernel<'a> {
+pub(super) struct PairKernel<'a> {
     recurrence: Recurrence,
     metric: Metric,
     backend: Backend,
@@ -65,7 +65,7 @@ pub(super) struct Pairs<'a> {
     pub limit: f64,
 }
 
-impl<'a> Kernel<'a> {
+impl<'a> PairKernel<'a> {
     pub fn new(
         recurrence: Recurrence,
         metric: Metric,

@@ -48,13 +48,12 @@ impl Solver<'_> {
         count: usize,
     ) -> Result<Vec<Neighbour>> {
         if ys.is_empty() {
-            return Err(Error::input("ys is empty; give it at least one series to search"));
+            return Err(Error::input("ys is empty").advise("give it at least one series to search"));
         }
         if !(1..=ys.len()).contains(&count) {
-            return Err(Error::input(format!(
-                "count is {count}, but there are {0} series to choose from; ask for 1 to {0}",
-                ys.len()
-            )));
+            let most = ys.len();
+            let cause = format!("count is {count}, but there are {most} series to choose from");
+            return Err(Error::input(cause).advise(format!("ask for 1 to {most}")));
         }
         let rules = self.rules.for_series()?;
         let solver = &self.under(&rules);

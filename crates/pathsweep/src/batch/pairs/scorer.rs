@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::kernel::{Kernel, Pairs};
+use super::kernel::{PairKernel, Pairs};
 use super::packed::Packed;
 use super::recurrence::Recurrence;
 use super::tiles;
@@ -76,9 +76,8 @@ pub(super) struct Comparisons<'a> {
 impl<'a> Comparisons<'a> {
     pub fn new(solver: &Solver, xs: &'a List, ys: &'a List, metric: Metric) -> Result<Self> {
         if solver.rules.goal() == Goal::Both {
-            return Err(Error::rules(
-                "`goal` both has two answers for each pair of series; choose min or max",
-            ));
+            return Err(Error::rules("`goal` both has two answers for each pair of series")
+                .advise("choose min or max"));
         }
         let mut named = [xs, ys].into_iter().flat_map(|list| {
             list.series.iter().enumerate().map(|(index, it)| (list.name, index, it.features()))
@@ -86,8 +85,9 @@ impl<'a> Comparisons<'a> {
         let (first, _, features) = named.next().unwrap_or_default();
         if let Some((name, index, found)) = named.find(|&(.., found)| found != features) {
             return Err(Error::input(format!(
-                "{first}[0] has {features} features but {name}[{index}] has {found}; give each series as (samples, features), with the same features"
-            )));
+                "{first}[0] has {features} features but {name}[{index}] has {found}"
+            ))
+            .advise("give each series as (samples, features), with the same features"));
         }
 
         let all = || xs.series.iter().chain(&ys.series);
@@ -154,17 +154,17 @@ pub(super) struct Group<'o> {
 pub(super) struct Scorer<'a> {
     comparisons: &'a Comparisons<'a>,
     solver: Solver<'a>,
-    kernel: Option<Kernel<'a>>,
+    kernel: Option<PairKernel<'a>>,
     ways: Option<(Ways<'a>, Reporter<'a>)>,
 }
 
 impl<'a> Scorer<'a> {
     pub fn new(comparisons: &'a Comparisons<'a>, solver: Solver<'a>) -> Self {
-        let needed = Kernel::memory(comparisons.longest);
+        let needed = PairKernel::memory(comparisons.longest);
         let fits = needed <= solver.settings.memory && pages::are_there(needed as u128);
         let kernel = comparisons.recurrence.filter(|_| fits).map(|recurrence| {
             let reporter = Reporter::new(solver.watcher);
-            Kernel::new(recurrence, comparisons.metric, solver.settings.backend, reporter)
+            PairKernel::new(recurrence, comparisons.metric, solver.settings.backend, reporter)
         });
         let ways = comparisons.extent.and_then(|extent| Ways::of(&solver, extent));
         let ways =

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use fastrand::Rng;
 
-use super::kernel::{Kernel, Pairs};
+use super::kernel::{PairKernel, Pairs};
 use super::packed::Packed;
 use super::scorer::{Comparisons, List};
 use crate::runtime::Reporter;
@@ -150,7 +150,7 @@ fn a_limit_prunes_only_what_is_above_it() {
     let (recurrence, ys) = (comparisons.unwrap().recurrence, Packed::new(&list.series, &[1, 2]));
     for backend in Backend::all() {
         let reporter = Reporter::new(None);
-        let mut kernel = Kernel::new(recurrence.unwrap(), Metric::Cityblock, backend, reporter);
+        let mut kernel = PairKernel::new(recurrence.unwrap(), Metric::Cityblock, backend, reporter);
         let mut score = |limit| kernel.solve(Pairs { x: &list.series[0], ys: &ys, limit }).unwrap();
         assert_eq!((score(f64::INFINITY)[0], score(2.0)[0]), (2.0, 2.0));
         assert!(score(f64::INFINITY)[1].is_finite());

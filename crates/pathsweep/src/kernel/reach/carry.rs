@@ -11,7 +11,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::Row;
+use super::ReachRow;
 use super::vectors::{Winners, Workspace};
 use crate::algebra::Float;
 use crate::simd::{MOST_LANES, lane_numbers, splat, whole};
@@ -19,7 +19,7 @@ use crate::simd::{MOST_LANES, lane_numbers, splat, whole};
 impl<T: Float> Workspace<T> {
     /// Finds the `bests`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn carry<S: Simd>(&mut self, simd: S, row: &Row<T>) {
+    pub(super) fn carry<S: Simd>(&mut self, simd: S, row: &ReachRow<T>) {
         let (lanes, count) =
             (lane_numbers::<S, T>(simd), splat(simd, whole::<T>(T::LANES as isize)));
         let (from_left, from_right) =

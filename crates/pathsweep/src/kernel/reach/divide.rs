@@ -16,7 +16,7 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use super::Row;
+use super::ReachRow;
 use super::vectors::{Winners, Workspace};
 use crate::algebra::Float;
 use crate::simd::{load, splat};
@@ -28,7 +28,7 @@ const BATCH: usize = 4;
 impl<T: Float> Workspace<T> {
     /// Finds the `bests`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn divide<S: Simd>(&mut self, simd: S, row: &Row<T>) {
+    pub(super) fn divide<S: Simd>(&mut self, simd: S, row: &ReachRow<T>) {
         self.find_limits(simd, row);
         for (index, col) in row.cols.clone().step_by(T::LANES).enumerate() {
             let candidates = self.between(index, index + 1, BATCH);
@@ -38,7 +38,7 @@ impl<T: Float> Workspace<T> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn find_limits<S: Simd>(&mut self, simd: S, row: &Row<T>) {
+    fn find_limits<S: Simd>(&mut self, simd: S, row: &ReachRow<T>) {
         let last = self.limits.len() - 1;
         (self.limits[0], self.limits[last]) = (row.span.start, row.span.end - 1);
         let mut gap = last.next_power_of_two() / 2;

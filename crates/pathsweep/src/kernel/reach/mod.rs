@@ -32,7 +32,7 @@ use crate::{Combine, Result};
 pub(crate) const COLUMN_BYTES: usize = 128;
 
 /// A row to settle.
-pub(crate) struct Row<'a, T> {
+pub(crate) struct ReachRow<'a, T> {
     number: usize,
     /// The scores of the row above, from column 0 on into its margin, and which may not be walls.
     above: &'a [T],
@@ -60,7 +60,7 @@ pub(crate) fn sweep<T: Lane>(pass: Pass<T>, settle: Option<Settle<T>>) -> Result
         let (newest, older) = front.ring.split();
         let (above, scores) = (older.line(1, margin), &mut newest[margin + cols.start..]);
         let ahead = block.ahead.below(index);
-        let mut row = Row { number, above, span, cols: cols.clone(), cells, scores, ahead };
+        let mut row = ReachRow { number, above, span, cols: cols.clone(), cells, scores, ahead };
         let settled = in_vectors.as_mut().and_then(|(settle, space)| {
             settle(backend, space, &mut row).then(|| &space.winners[..cols.len()])
         });

@@ -6,7 +6,7 @@
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use super::Row;
+use super::ReachRow;
 use super::envelope::{Envelope, NOBODY};
 use crate::Result;
 use crate::algebra::{Lane, MoveCost};
@@ -39,7 +39,7 @@ impl<'a, T: Lane> Nominees<'a, T> {
     }
 
     /// Writes the scores of `row`, and gives the column that each came from.
-    pub fn settle(&mut self, mut row: Row<T>, endpoints: &Endpoints) -> Result<&[u32]> {
+    pub fn settle(&mut self, mut row: ReachRow<T>, endpoints: &Endpoints) -> Result<&[u32]> {
         let (backend, [left, right]) = (self.backend, &mut self.sides);
         if self.envelope.is_none() && !self.is_weighted {
             autovectorize!(backend, from_the_best(&mut row, self.reach, left));
@@ -75,7 +75,7 @@ impl<'a, T: Lane> Nominees<'a, T> {
 
     /// Writes each cell's score, and puts its winner in place of its left nominee.
     #[inline(always)]
-    fn take_better(&mut self, row: &mut Row<T>) {
+    fn take_better(&mut self, row: &mut ReachRow<T>) {
         let Self { problem, reach, is_weighted, sides: [ref mut left, ref right], .. } = *self;
         let (penalty, count) = (T::wide(reach.penalty), row.cols.len());
         let lap = if problem.machine.wraps { problem.cols as u32 } else { u32::MAX };
@@ -103,7 +103,7 @@ impl<'a, T: Lane> Nominees<'a, T> {
 /// Settles a row where shifts are free, so that every cell comes from the best column; or, if that is
 /// its own and it must shift, from the second best.
 #[inline(always)]
-fn from_the_best<T: Lane>(row: &mut Row<T>, reach: Reach, winners: &mut [u32]) {
+fn from_the_best<T: Lane>(row: &mut ReachRow<T>, reach: Reach, winners: &mut [u32]) {
     let (score, col) = first_least(row.above, row.span.clone());
     winners.fill(col);
     for (place, &cell) in row.scores.iter_mut().zip(&row.cells[..winners.len()]) {
@@ -138,8 +138,8 @@ fn first_least<T: Lane>(scores: &[T], cols: Range<usize>) -> (T, u32) {
 /// at each one. Writes those to the `nominees` of each cell of `row`. Each way waits on its last sum,
 /// so the two share a loop.
 #[inline(never)]
-fn running_bests<T: Lane>(row: &Row<T>, reach: Reach, nominees: [&mut [u32]; 2]) {
-    let Row { above, span, cols, .. } = row;
+fn running_bests<T: Lane>(row: &ReachRow<T>, reach: Reach, nominees: [&mut [u32]; 2]) {
+    let ReachRow { above, span, cols, .. } = row;
     let (all, penalty) =
         (span.start.min(cols.start)..span.end.max(cols.end), T::wide(reach.penalty));
     let mut bests = [(T::WALL.widen(), NOBODY); 2];

@@ -6,14 +6,14 @@ use std::sync::atomic::{Ordering, compiler_fence};
 use bytemuck::{cast, cast_slice};
 use fearless_simd::prelude::*;
 
-use super::Row;
+use super::ReachRow;
 use crate::Number;
 use crate::algebra::{Float, Lane, MoveCost};
 use crate::machine::Reach;
 use crate::simd::{Backend, MOST_LANES, first_lanes, load, load_or_zero, splat, vectorize};
 
 /// Settles a row, and gives `true`; unless no path reaches the row above, or a sum overflows.
-pub(crate) type Settle<T> = fn(Backend, &mut Workspace<T>, &mut Row<T>) -> bool;
+pub(crate) type Settle<T> = fn(Backend, &mut Workspace<T>, &mut ReachRow<T>) -> bool;
 
 /// The tables and the working space for the rows of a block.
 pub(crate) struct Workspace<T> {
@@ -60,7 +60,7 @@ impl<T: Lane> Workspace<T> {
 pub(crate) fn settle<T: Float>(
     backend: Backend,
     space: &mut Workspace<T>,
-    row: &mut Row<T>,
+    row: &mut ReachRow<T>,
 ) -> bool {
     #[cfg(test)]
     crate::tests::coverage::note(format_args!(
@@ -81,7 +81,7 @@ pub(crate) fn settle<T: Float>(
 impl<T: Float> Workspace<T> {
     /// Writes the scores and the winners of `row`, from the `bests`. Gives whether every score is sound.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write_row<S: Simd>(&mut self, simd: S, row: &mut Row<T>) -> bool {
+    fn write_row<S: Simd>(&mut self, simd: S, row: &mut ReachRow<T>) -> bool {
         let (bests, walls) = (&self.bests, splat(simd, T::WALL));
         let (mut are_sound, mut ahead) = (walls.simd_eq(walls), row.ahead);
         for (best, winners) in bests.iter().zip(self.winners.chunks_exact_mut(T::LANES)) {

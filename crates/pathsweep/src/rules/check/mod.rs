@@ -41,8 +41,10 @@ impl Checker<'_> {
     /// The path's score for one goal, and how far rounding could have moved it.
     pub fn score(&self, goal: Goal) -> Result<(Number, f64)> {
         let (rules, Some(end)) = (self.rules, self.path.len().checked_sub(1)) else {
-            let message = "the path is empty; it needs at least one cell";
-            return Err(Error::new(ErrorKind::IllegalPath, message));
+            let message = "the path is empty";
+            return Err(
+                Error::new(ErrorKind::IllegalPath, message).advise("it needs at least one cell")
+            );
         };
         let (step, combine) = (rules.step, rules.combine);
         let scorer = &mut Scorer { sum: self.sum, goal, step, combine, size: 0.0 };

@@ -42,18 +42,12 @@ impl<'a> Document<'a> {
             match value.integer()? {
                 1..=VERSION => {}
                 ..1 => {
-                    return Err(value.error(phrase!(
-                        "versions count from 1; write {version}",
-                        version = VERSION
-                    )));
+                    return Err(value
+                        .error("versions count from 1")
+                        .advise(phrase!("write {version}", version = VERSION)));
                 }
                 later => {
-                    return Err(value.error(phrase!(
-                        "this file is of version {later}, but this pathsweep reads only version \
-                         {version}; upgrade pathsweep",
-                        later,
-                        version = VERSION
-                    )));
+                    return Err(value.error(phrase!("this file is of version {later}, but this pathsweep reads only version {version}", later, version = VERSION)).advise("upgrade pathsweep"));
                 }
             }
         }
@@ -123,12 +117,13 @@ impl<'a> Entry<'a> {
     /// The value of `key`, or an error that suggests writing `example`.
     pub fn require(self, key: &str, example: &str) -> Result<Self> {
         self.get(key).ok_or_else(|| {
-            let message = phrase!(
-                "`{key}` is missing; add it, as in {example}",
-                key,
-                example = Phrase::from(example)
-            );
-            if self.key.is_empty() { Error::input(message) } else { self.error(message) }
+            let message = phrase!("`{key}` is missing", key);
+            if self.key.is_empty() {
+                Error::input(message)
+                    .advise(phrase!("add it, as in {example}", example = Phrase::from(example)))
+            } else {
+                self.error(message)
+            }
         })
     }
 

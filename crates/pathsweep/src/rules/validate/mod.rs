@@ -13,12 +13,13 @@ use super::{
     loops,
 };
 use crate::error::Phrase;
-use crate::{Combine, Goal, Number, Result};
+use crate::{Combine, Error, Goal, Number, Result};
 
 macro_rules! require {
-    ($condition:expr, $($message:tt)+) => {
+    ($condition:expr, $cause:literal, $advice:literal $(, $($blanks:tt)+)?) => {
         if !$condition {
-            return Err($crate::Error::rules($crate::error::phrase!($($message)+)));
+            let error = $crate::Error::rules($crate::error::phrase!($cause $(, $($blanks)+)?));
+            return Err(error.advise($crate::error::phrase!($advice $(, $($blanks)+)?)));
         }
     };
 }
@@ -113,19 +114,26 @@ fn check_stated(stated: &RulesBuilder) -> Result<()> {
     if let (Some(first), second) = (given.next(), given.next()) {
         require!(
             second.is_none(),
-            "{first} and {second} both say how the path steps; keep one of them",
+            "{first} and {second} both say how the path steps",
+            "keep one of them",
             first = Phrase::key(first),
             second = Phrase::key(second.unwrap_or_default())
         );
     }
     if let (None, Some(chains)) = (stated.preset, &stated.moves) {
         moves::check(chains)?;
+        let go_down = chains.iter().all(|chain| chain.whole().dr > 0);
         require!(
-            chains.iter().all(|chain| chain.whole().dr > 0)
-                || (stated.start.is_some() && stated.end.is_some()),
-            "these `moves` do not all go down, so say where the path begins and stops: \
-             give both `start` and `end`, such as top-left and bottom-right"
+            go_down || stated.start.is_some(),
+            "these `moves` do not all go down, so the path needs a place to begin and to stop",
+            "give both `start` and `end`, such as top-left and bottom-right"
         );
+        if !go_down && stated.end.is_none() {
+            return Err(Error::rules(
+                "these `moves` do not all go down, so the path needs an `end`",
+            )
+            .suggest("give one", "end", Place::BottomRight));
+        }
     }
     Ok(())
 }
@@ -158,7 +166,8 @@ fn steps(keys: &RulesBuilder, grids: &mut Vec<String>) -> Result<Steps> {
     for (owner, key, given) in goes_with {
         require!(
             !given || owner == steps.key(),
-            "{key} goes with {owner}, not with {other}; set {owner}, or leave {key} out",
+            "{key} goes with {owner}, not with {other}",
+            "set {owner}, or leave {key} out",
             key = Phrase::key(key),
             owner = Phrase::key(owner),
             other = Phrase::key(steps.key())
@@ -166,7 +175,8 @@ fn steps(keys: &RulesBuilder, grids: &mut Vec<String>) -> Result<Steps> {
     }
     require!(
         !(steps == Steps::Transitions && on(keys.wrap)),
-        "`wrap` adds nothing to `transitions`, which price every pair of columns; leave it out"
+        "`wrap` adds nothing to `transitions`, which price every pair of columns",
+        "leave it out"
     );
     Ok(steps)
 }
@@ -178,12 +188,14 @@ fn reach(keys: &RulesBuilder, columns: Limit) -> Result<Reach> {
     check_not_negative("shift-penalty", penalty)?;
     require!(
         matches!(power, 1 | 2),
-        "`shift-power` is {power}; give 1 (linear) or 2 (squared)",
+        "`shift-power` is {power}",
+        "give 1 (linear) or 2 (squared)",
         power
     );
     require!(
         !must_shift || columns != Limit::Most(0),
-        "`must-shift` changes the column, but a `reach` of 0 keeps it; raise `reach`"
+        "`must-shift` changes the column, but a `reach` of 0 keeps it",
+        "raise `reach`"
     );
     Ok(Reach { columns, penalty, power, must_shift })
 }
@@ -191,7 +203,8 @@ fn reach(keys: &RulesBuilder, columns: Limit) -> Result<Reach> {
 fn check_not_negative(key: &str, number: Number) -> Result<()> {
     require!(
         (0.0..f64::INFINITY).contains(&number.to_f64()),
-        "{key} is {number}; give a finite number from 0 up",
+        "{key} is {number}",
+        "give a finite number from 0 up",
         key = Phrase::key(key),
         number
     );
@@ -202,10 +215,11 @@ fn check_not_negative(key: &str, number: Number) -> Result<()> {
 fn check_values(rules: &Rules) -> Result<()> {
     check_not_negative("turn-penalty", rules.turn_penalty.unwrap_or(Number::Int(0)))?;
     if let Some(most) = rules.max_score {
-        require!(!most.to_f64().is_nan(), "`max-score` is {most}; give a number", most);
+        require!(!most.to_f64().is_nan(), "`max-score` is {most}", "give a number", most);
         require!(
             rules.goal == Goal::Min,
-            "`max-score` limits the least score, so it needs the `goal` min; leave one out"
+            "`max-score` limits the least score, so it needs the `goal` min",
+            "leave one out"
         );
     }
     if let Some(formulas) = rules.formulas.as_ref().filter(|_| rules.step == Step::Line) {
@@ -214,18 +228,25 @@ fn check_values(rules: &Rules) -> Result<()> {
                 && formulas.characters.is_none()
                 && !rules.wrap
                 && !rules.closed,
-            "under formulas, `step` line does not go with jumps, `char`, `wrap` or `closed`; make the `step` mean"
+            "under formulas, `step` line does not go with jumps, `char`, `wrap` or `closed`",
+            "make the `step` mean"
         );
     }
     let tests = rules.formulas.as_ref().map_or((0, 0), |it| (it.starts.len(), it.ends.len()));
     for (key, count) in [("start", rules.start.len() + tests.0), ("end", rules.end.len() + tests.1)]
     {
-        require!(count > 0, "{key} names no cell; give at least one place", key = Phrase::key(key));
+        require!(
+            count > 0,
+            "{key} names no cell",
+            "give at least one place",
+            key = Phrase::key(key)
+        );
     }
     for (index, (first, last)) in rules.bounds.iter().flat_map(|rows| rows.iter().enumerate()) {
         require!(
             first <= last,
-            "entry {index} of `bounds` runs backwards, from {first} to {last}; put the lower one first",
+            "entry {index} of `bounds` runs backwards, from {first} to {last}",
+            "put the lower one first",
             index,
             first,
             last
@@ -247,13 +268,15 @@ fn check_chains(rules: &Rules) -> Result<()> {
     ] {
         require!(
             !given,
-            "{key} does not go with chains in `moves`; leave one out",
+            "{key} does not go with chains in `moves`",
+            "leave one out",
             key = Phrase::key(key)
         );
     }
     require!(
         !rules.can_loop,
-        "chains in `moves` must not be able to loop{hint}; drop a move so that no loop is left",
+        "chains in `moves` must not be able to loop{hint}",
+        "drop a move so that no loop is left",
         hint = Phrase::from(if rules.wrap {
             ", and under `wrap` a move along the row can"
         } else {
@@ -267,18 +290,24 @@ fn check_closed(rules: &Rules) -> Result<()> {
     for rule in rules.steps.moves() {
         require!(
             rule.step.dr == 1,
-            "`closed` needs `moves` of one row down each, and {step} is not; leave one out",
+            "`closed` needs `moves` of one row down each, and {step} is not",
+            "leave one out",
             step = rule.step
         );
-        require!(rule.max_run == Limit::Any, "`closed` does not go with `max-run`; leave one out");
-        require!(rule.min_run == 1, "`closed` does not go with `min-run`; leave one out");
+        require!(
+            rule.max_run == Limit::Any,
+            "`closed` does not go with `max-run`",
+            "leave one out"
+        );
+        require!(rule.min_run == 1, "`closed` does not go with `min-run`", "leave one out");
     }
     for (key, places, edge) in
         [("start", &rules.start, Place::Top), ("end", &rules.end, Place::Bottom)]
     {
         require!(
             places[..] == [edge],
-            "`closed` needs {key} to be {edge}, not {places}; change one",
+            "`closed` needs {key} to be {edge}, not {places}",
+            "change one",
             key = Phrase::key(key),
             edge,
             places = Place::list(places)

@@ -16,14 +16,16 @@ pub(super) fn check(chains: &[Chain]) -> Result<()> {
     let count = chains.len();
     require!(
         (1..=MOST_MOVES).contains(&count),
-        "`moves` lists {count}; give 1 to {most}",
+        "`moves` lists {count}",
+        "list 1 to {most}",
         count,
         most = MOST_MOVES
     );
     for (index, chain) in chains.iter().enumerate() {
         require!(
             (1..=MOST_CHAIN_STEPS).contains(&chain.steps().len()),
-            "`moves` holds a chain of {count} steps; give it 1 to {most}",
+            "`moves` holds a chain of {count} steps",
+            "give it 1 to {most}",
             count = chain.steps().len(),
             most = MOST_CHAIN_STEPS
         );
@@ -31,23 +33,27 @@ pub(super) fn check(chains: &[Chain]) -> Result<()> {
         for step in chain.steps() {
             require!(
                 is_one_step || step.offset() != (0, 0),
-                "`moves` holds 0:0 in a chain, where it goes nowhere; leave it out"
+                "`moves` holds 0:0 in a chain, where it goes nowhere",
+                "leave it out"
             );
             require!(
                 step.dr.unsigned_abs().max(step.dc.unsigned_abs()) <= MOST_SPAN,
-                "`moves` holds {step}; a move may span at most {most} rows and columns",
+                "`moves` holds {step}",
+                "a move may span at most {most} rows and columns",
                 step,
                 most = MOST_SPAN
             );
         }
         require!(
             is_one_step || chain.whole().offset() != (0, 0),
-            "`moves` holds {chain}, which loops; leave it out",
+            "`moves` holds {chain}, which loops",
+            "leave it out",
             chain
         );
         require!(
             !chains[..index].contains(chain),
-            "`moves` lists {chain} twice; list each move once",
+            "`moves` lists {chain} twice",
+            "list each move once",
             chain
         );
     }
@@ -68,7 +74,8 @@ pub(super) fn rules(keys: &RulesBuilder, grids: &mut Vec<String>) -> Result<Vec<
         let length = length.unwrap_or(1);
         require!(
             length == 1 || length == count,
-            "{key} lists {length}, but `moves` lists {count}; give one for all, or one for each move",
+            "{key} lists {length}, but `moves` lists {count}",
+            "give one for all, or one for each move",
             key = Phrase::key(key),
             length,
             count
@@ -81,7 +88,8 @@ pub(super) fn rules(keys: &RulesBuilder, grids: &mut Vec<String>) -> Result<Vec<
         let weights = nth(&keys.weights, index).map_or(&[Number::Int(1)][..], |it| it.numbers());
         require!(
             weights.len() == 1 || weights.len() == chain.steps().len(),
-            "`weights` has {count} numbers for {chain} in `moves`; give one, or one for each of its steps",
+            "`weights` has {count} numbers for {chain} in `moves`",
+            "give one, or one for each of its steps",
             count = weights.len(),
             chain
         );
@@ -117,7 +125,8 @@ pub(super) fn rules(keys: &RulesBuilder, grids: &mut Vec<String>) -> Result<Vec<
     };
     require!(
         rules.iter().map(counted).sum::<usize>() <= MOST_STATES,
-        "the limits in `max-run` and `min-run` add up to more than {most}; lower them",
+        "the limits in `max-run` and `min-run` add up to more than {most}",
+        "lower them",
         most = MOST_STATES
     );
     Ok(rules)
@@ -131,7 +140,8 @@ fn nth<T>(values: &Option<Vec<T>>, index: usize) -> Option<&T> {
 fn finite(key: &str, number: Number) -> Result<Number> {
     require!(
         number.to_f64().is_finite(),
-        "{key} holds {number}; give finite numbers",
+        "{key} holds {number}",
+        "give finite numbers",
         key = Phrase::key(key),
         number
     );
@@ -143,20 +153,23 @@ fn run_limits(keys: &RulesBuilder, index: usize, chain: &Chain) -> Result<(usize
     let max_run = nth(&keys.max_run, index).copied().unwrap_or(Limit::Any);
     require!(
         (1..=MOST_RUN).contains(&min_run),
-        "`min-run` is {min_run}; give 1 to {most}",
+        "`min-run` is {min_run}",
+        "give 1 to {most}",
         min_run,
         most = MOST_RUN
     );
     if let Limit::Most(most) = max_run {
         require!(
             (1..=MOST_RUN).contains(&most),
-            "`max-run` is {max_run}; give 1 to {most}, or \"any\"",
+            "`max-run` is {max_run}",
+            "give 1 to {most}, or \"any\"",
             max_run = most,
             most = MOST_RUN
         );
         require!(
             min_run <= most,
-            "`min-run` is {min_run} for {chain}, above its `max-run` of {most}; change one",
+            "`min-run` is {min_run} for {chain}, above its `max-run` of {most}",
+            "change one",
             min_run,
             chain,
             most
@@ -175,7 +188,8 @@ fn times_length(weight: Number, step: Move, spacing: Option<Spacing>) -> Result<
             && width > 0.0
             && (length > 0.0 || step.offset() == (0, 0))
             && (weight.to_f64() * length).is_finite(),
-        "`spacing` is {spacing}; give sizes above 0, from about 1e-150 to 1e150",
+        "`spacing` is {spacing}",
+        "give sizes above 0, from about 1e-150 to 1e150",
         spacing
     );
     Ok(Number::Float(weight.to_f64() * length))

@@ -69,10 +69,8 @@ impl<'p> Trial<'p> {
         let (program, path) = (self.walker.program, self.path);
         let machine = program.problem.machine;
         let Some(end) = path.len().checked_sub(1) else {
-            return Err(Error::new(
-                ErrorKind::IllegalPath,
-                "the path is empty; it needs at least one cell",
-            ));
+            return Err(Error::new(ErrorKind::IllegalPath, "the path is empty")
+                .advise("it needs at least one cell"));
         };
         if !program.is_start(path[0]) {
             let why = phrase!(

@@ -7,7 +7,7 @@
 
 use std::ops::Range;
 
-use super::rows::{Row, fold_all_by};
+use super::rows::{FoldRow, fold_all_by};
 use crate::algebra::PathsModulo;
 use crate::machine::{Automaton, Loops, Machine, Motion};
 use crate::problem::{Problem, Task};
@@ -57,7 +57,7 @@ fn serves(problem: &Problem) -> bool {
 
 fn count_row(
     &modulo: &PathsModulo,
-    Row { graph, starts, values, row, cols, backend }: Row<f64, i64>,
+    FoldRow { graph, starts, values, row, cols, backend }: FoldRow<f64, i64>,
 ) -> Result<()> {
     #[cfg(test)]
     crate::tests::coverage::note(format_args!("row of remainders"));

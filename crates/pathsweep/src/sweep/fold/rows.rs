@@ -21,7 +21,7 @@ pub(crate) fn fold_all<T: Lane, A: Algebra<T>>(
 }
 
 /// A row that has been read, and whose `values` are to be worked out from those above it.
-pub(super) struct Row<'a, T: Lane, V> {
+pub(super) struct FoldRow<'a, T: Lane, V> {
     pub graph: &'a Graph<'a, T, LatestRows>,
     pub starts: &'a CellSet,
     pub values: &'a mut [V],
@@ -32,7 +32,7 @@ pub(super) struct Row<'a, T: Lane, V> {
 }
 
 /// A quicker way to work out a row than node by node.
-type RowKernel<T, A> = fn(&A, Row<T, <A as Algebra<T>>::Value>) -> Result<()>;
+type RowKernel<T, A> = fn(&A, FoldRow<T, <A as Algebra<T>>::Value>) -> Result<()>;
 
 /// [`fold_all`], by a `kernel` if there is one.
 pub(super) fn fold_all_by<T: Lane, A: Algebra<T>>(
@@ -182,7 +182,10 @@ impl<'a, T: Lane, A: Algebra<T>> RowFold<'a, T, A> {
             let (graph, values) = (&self.graph, &mut self.values[..]);
             if let Some(kernel) = self.kernel {
                 let backend = task.settings.backend;
-                kernel(algebra, Row { graph, starts, values, row, cols: cols.clone(), backend })?;
+                kernel(
+                    algebra,
+                    FoldRow { graph, starts, values, row, cols: cols.clone(), backend },
+                )?;
                 for value in &values[graph.indices(row, cols.clone())] {
                     if algebra.heap_bytes(value) > self.most_heap_bytes {
                         return Err(count_too_large());

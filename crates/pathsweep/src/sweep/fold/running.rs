@@ -10,7 +10,7 @@
 
 use std::ops::Range;
 
-use super::rows::Row;
+use super::rows::FoldRow;
 use crate::Result;
 use crate::algebra::{Algebra, Lane, Mass, SoftMin};
 use crate::graph::{Backward, Graph, LatestRows, Node};
@@ -73,7 +73,7 @@ fn open<T: Lane>(graph: &Graph<T, LatestRows>, row: usize, col: usize) -> Option
 /// Works out the values of a row.
 pub(super) fn fold_row<T: Lane, A: Algebra<T>>(
     algebra: &A,
-    Row { graph, starts, values, row, cols, backend: _ }: Row<T, A::Value>,
+    FoldRow { graph, starts, values, row, cols, backend: _ }: FoldRow<T, A::Value>,
 ) -> Result<()> {
     #[cfg(test)]
     crate::tests::coverage::note(format_args!("row of running totals"));

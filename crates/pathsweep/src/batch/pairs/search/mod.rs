@@ -15,7 +15,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use picks::Picks;
 use screen::Screen;
 
-use super::kernel::{Kernel, Pairs};
+use super::kernel::{PairKernel, Pairs};
 use super::packed::Packed;
 use super::recurrence::Recurrence;
 use crate::input::{LANES, Line, Series, unpadded};
@@ -118,14 +118,14 @@ impl Solver<'_> {
             return Err(Error::rules("`max-score` is NaN").advise("give a number"));
         }
         let (length, features) = query.shape();
-        let needed = Kernel::memory(length) + 4 * size_of::<Line>() * length * features;
+        let needed = PairKernel::memory(length) + 4 * size_of::<Line>() * length * features;
         self.settings.budget().afford("a query this long", needed as u128)?;
 
         let mut windows = Windows::new(query.shape(), search.normalize, backend);
         let query = &windows.prepared(query)?;
         let mut screen = Screen::new(query, search.band, search.normalize, backend);
         let (recurrence, own) = (Recurrence::plain(search.band), Reporter::new(Some(&watcher)));
-        let mut kernel = Kernel::new(recurrence, Metric::SqEuclidean, backend, own);
+        let mut kernel = PairKernel::new(recurrence, Metric::SqEuclidean, backend, own);
         let count = search.count.unwrap_or(search.max_score.map_or(1, |_| usize::MAX));
         let mut picks = Picks::new(length, count, search.max_score.unwrap_or(f64::MAX));
 
@@ -216,7 +216,7 @@ impl Windows {
     }
 
     /// Offers each window to `picks`, and empties the lanes.
-    fn score(&mut self, query: &Series, kernel: &mut Kernel, picks: &mut Picks) -> Result<()> {
+    fn score(&mut self, query: &Series, kernel: &mut PairKernel, picks: &mut Picks) -> Result<()> {
         #[cfg(test)]
         crate::tests::coverage::note(format_args!("windows in lanes"));
         self.normalise();

@@ -15,7 +15,7 @@
 use fearless_simd::prelude::*;
 
 use super::planes::Frame;
-use super::row::Row;
+use super::row::TileRow;
 use super::store::Tile;
 use super::{SIDE, least, set_bits};
 use crate::algebra::Float;
@@ -48,7 +48,7 @@ pub(super) struct Visit<T> {
     pub border: Border<T>,
 }
 
-pub(super) struct Kernel<T: Float> {
+pub(super) struct TileKernel<T: Float> {
     /// Each move, with its cost.
     pub moves: Vec<(Move, StepCost<T>)>,
     combine: Combine,
@@ -62,7 +62,7 @@ pub(super) struct Kernel<T: Float> {
     leap_costs: Vec<[T; SIDE]>,
 }
 
-impl<T: Float> Kernel<T> {
+impl<T: Float> TileKernel<T> {
     pub fn new(problem: &Problem, costs: Vec<StepCost<T>>, backend: Backend) -> Self {
         let leaps: Vec<_> = problem.moves.iter().copied().filter(|&step| is_leap(step)).collect();
         Self {
@@ -137,7 +137,7 @@ impl<T: Float> Kernel<T> {
             visit.rows_relaxed += 1;
 
             let [up, along, down] = &self.costs[row].0;
-            let scores = self.along_row(Row::load(simd, &tile.scores[row]), along);
+            let scores = self.along_row(TileRow::load(simd, &tile.scores[row]), along);
             scores.store(&mut tile.scores[row]);
             let next = tile.scores.get_mut(row.wrapping_sub(1)).unwrap_or(&mut visit.border.above);
             dirty |= u32::from(self.onto_row(simd, scores, up, next)) << row >> 1;
@@ -148,7 +148,7 @@ impl<T: Float> Kernel<T> {
                 let target = row.wrapping_add_signed(leap.dr);
                 let Some(next) = tile.scores.get_mut(target) else { continue };
                 let (mut offered, old) =
-                    (scores.extend(self.combine, costs), Row::load(simd, next));
+                    (scores.extend(self.combine, costs), TileRow::load(simd, next));
                 for _ in 0..leap.dc.unsigned_abs() {
                     offered =
                         if leap.dc < 0 { offered.moved_left() } else { offered.moved_right() };
@@ -161,7 +161,11 @@ impl<T: Float> Kernel<T> {
 
     /// The `scores` of a row, after any number of steps along it.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn along_row<S: Simd>(&self, mut scores: Row<S, T>, costs: &[[T; SIDE]; 3]) -> Row<S, T> {
+    fn along_row<S: Simd>(
+        &self,
+        mut scores: TileRow<S, T>,
+        costs: &[[T; SIDE]; 3],
+    ) -> TileRow<S, T> {
         loop {
             let left = scores.extend(self.combine, &costs[0]).moved_left();
             let offered = left.min(scores.extend(self.combine, &costs[2]).moved_right());
@@ -177,7 +181,7 @@ impl<T: Float> Kernel<T> {
     fn onto_row<S: Simd>(
         &self,
         simd: S,
-        scores: Row<S, T>,
+        scores: TileRow<S, T>,
         [left, straight, right]: &[[T; SIDE]; 3],
         next: &mut [T; SIDE],
     ) -> bool {
@@ -186,7 +190,7 @@ impl<T: Float> Kernel<T> {
             offered = offered.min(scores.extend(self.combine, left).moved_left());
             offered = offered.min(scores.extend(self.combine, right).moved_right());
         }
-        let old = Row::load(simd, next);
+        let old = TileRow::load(simd, next);
         old.min(offered).store(next);
         offered.is_anywhere_below(old)
     }
@@ -217,15 +221,15 @@ impl<T: Float> Kernel<T> {
         let (frame, mut found) = (self.frame, [[T::ZERO; SIDE]; SIDE]);
         vectorize!(self.backend, simd => for (row, found) in found.iter_mut().enumerate() {
             let first = frame.place((row, 0));
-            let (own, walls) = (Row::load(simd, &scores[first..]), splat(simd, T::WALL));
-            let mut numbers = Row::splat(simd, T::from(NO_STEP));
+            let (own, walls) = (TileRow::load(simd, &scores[first..]), splat(simd, T::WALL));
+            let mut numbers = TileRow::splat(simd, T::from(NO_STEP));
             for (number, (step, cost)) in (1..=self.moves.len() as u8).zip(&self.moves) {
                 let before = &scores[frame.after(first, Move::new(-step.dr, -step.dc))..];
                 let before = before.first_chunk().expect("a row is whole");
                 let arriving = costs_into(simd, (frame, planes), (first, top + row), cost).extend(self.combine, before);
                 let number = splat(simd, T::from(number));
                 let tight = arriving.zip(own, #[inline(always)] |arriving, own| arriving.simd_le(own).select(number, walls));
-                let lower = Row::load(simd, before).zip(own, #[inline(always)] |before, own| before.simd_lt(own).select(number, walls));
+                let lower = TileRow::load(simd, before).zip(own, #[inline(always)] |before, own| before.simd_lt(own).select(number, walls));
                 numbers = numbers.min(tight.zip(lower, #[inline(always)] |a, b| a.max(b)));
             }
             numbers.store(found);
@@ -245,10 +249,11 @@ fn costs_into<S: Simd, T: Float>(
     (frame, planes): (Frame, &[T]),
     (first, row): (usize, usize),
     cost: &StepCost<T>,
-) -> Row<S, T> {
-    let (entered, mut total) = (Row::load(simd, &planes[first..]), Row::splat(simd, cost.constant));
+) -> TileRow<S, T> {
+    let (entered, mut total) =
+        (TileRow::load(simd, &planes[first..]), TileRow::splat(simd, cost.constant));
     for term in cost.terms_in(row) {
-        let operand = Row::load(simd, &planes[frame.operand(first, term.operand)..]);
+        let operand = TileRow::load(simd, &planes[frame.operand(first, term.operand)..]);
         let value = match term.form {
             Form::Alone => operand,
             Form::Sum => operand.zip(

@@ -22,7 +22,7 @@ mod survey;
 use std::ops::Range;
 
 use bound::{Bound, Priority};
-use kernel::{Border, Kernel, Landings};
+use kernel::{Border, Landings, TileKernel};
 use planes::Reader;
 pub(super) use store::Footprint;
 use store::Store;
@@ -82,7 +82,7 @@ struct Leg<T> {
 pub(super) struct Tiles<'a, 'i, T: Float> {
     problem: &'a Problem<'a>,
     store: Store<'a, 'i, T>,
-    kernel: Kernel<T>,
+    kernel: TileKernel<T>,
     /// No step costs less.
     least_step: T,
     /// Scores from here up may have been rounded, where they should be exact integers.
@@ -194,7 +194,7 @@ impl<'a, 'i, T: Float> Tiles<'a, 'i, T> {
         #[cfg(test)]
         crate::tests::coverage::note(format_args!("tiles of {}", std::any::type_name::<T>()));
         let store = Store::new(reader, footprint, allowance, reporter)?;
-        let kernel = Kernel::new(problem, costs, backend);
+        let kernel = TileKernel::new(problem, costs, backend);
         Ok(Some(Self { problem, store, kernel, least_step, inexact, reporter }))
     }
 

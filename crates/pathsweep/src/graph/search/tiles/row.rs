@@ -8,13 +8,13 @@ use crate::simd::{Vectorized, load, splat};
 
 /// Two vectors of `f64`, or one of `f32`. Then the second is a copy, which the compiler drops.
 #[derive(Clone, Copy)]
-pub(super) struct Row<S: Simd, T: Vectorized> {
+pub(super) struct TileRow<S: Simd, T: Vectorized> {
     simd: S,
     first: T::Vector<S>,
     last: T::Vector<S>,
 }
 
-impl<S: Simd, T: Vectorized> Row<S, T> {
+impl<S: Simd, T: Vectorized> TileRow<S, T> {
     const IS_ONE_VECTOR: bool = T::LANES == SIDE;
 
     #[inline(always)]
