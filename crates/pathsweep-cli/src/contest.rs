@@ -30,18 +30,19 @@ impl Speech {
         say(self.word(phrase!("note: {note}", note)));
     }
 
-    /// What `error` says in this language, less any remedy by a flag that only `solve` has.
+    /// What an `error` about a contest problem says in this language.
     pub fn tell(self, error: &Error) -> String {
-        let mut message = error.message().clone();
-        message.remedies.retain(|remedy| {
-            remedy.setting.as_ref().is_none_or(|it| !["blocked", "sum"].contains(&it.key))
-        });
-        self.lang.unwrap_or_default().tell(&message, Spelling::Flags)
+        self.lang.unwrap_or_default().tell(without_rule_flags(error).message(), Spelling::Flags)
     }
+}
 
-    pub fn reword(self, error: Error) -> Error {
-        Error::new(error.kind(), self.tell(&error))
-    }
+/// The `error`, less any remedy by a flag that the subcommands for contest problems lack.
+pub fn without_rule_flags(error: &Error) -> Error {
+    let mut message = error.message().clone();
+    message.remedies.retain(|remedy| {
+        remedy.setting.as_ref().is_none_or(|it| !["blocked", "sum"].contains(&it.key))
+    });
+    Error::saying(error.kind(), message)
 }
 
 #[derive(Clone, Copy, clap::Args)]

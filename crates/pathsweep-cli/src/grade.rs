@@ -49,10 +49,6 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Answer> {
-        self.grade().map_err(|error| self.speech.reword(error))
-    }
-
-    fn grade(&self) -> Result<Answer> {
         let problem = Problem::load(&self.problem)?;
         let commands =
             self.programs.iter().map(|text| command(text)).collect::<Result<Vec<_>>>()?;

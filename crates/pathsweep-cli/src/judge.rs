@@ -35,19 +35,16 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Answer> {
-        self.judge().map_err(|error| self.speech.reword(error))
-    }
-
-    fn judge(&self) -> Result<Answer> {
         let problem = Problem::load(&self.problem)?;
-        let (bytes, name) = open_bytes(named(self.file.as_ref()))?;
-        let name = named(self.file.as_ref())
-            .map_or(self.speech.lang.unwrap_or_default().stdin(), |_| name);
+        let file = named(self.file.as_ref());
+        let (bytes, name) = open_bytes(file)?;
         let checks = if self.strict { Checks::Strict } else { Checks::Lenient };
         let mut input = Input::new(&problem, checks);
         let output = input.judge(bytes, self.memory);
         input.notes().iter().for_each(|own| self.speech.note(own.cause.clone()));
-        print_text(&output.map_err(|error| error.within(name))?)?;
+        // Reading a language's phrases takes longer than a small input does, so only an error asks.
+        let stdin = || self.speech.lang.unwrap_or_default().stdin();
+        print_text(&output.map_err(|error| error.within(file.map_or_else(stdin, |_| name)))?)?;
         Ok(Answer::Done)
     }
 }

@@ -104,11 +104,12 @@ impl Command {
     }
 
     fn run(self) -> Result<Answer> {
-        match self {
-            Self::Solve(args) => args.run(),
-            Self::Count(args) => args.run(),
-            Self::Verify(args) => args.run(),
-            Self::Explain(args) => args.run(),
+        let of_problem = match self {
+            Self::Solve(args) => return args.run(),
+            Self::Count(args) => return args.run(),
+            Self::Verify(args) => return args.run(),
+            Self::Explain(args) => return args.run(),
+            Self::Completions(args) => return args.run(),
             Self::Problems(args) => args.run(),
             Self::Judge(args) => args.run(),
             Self::Generate(args) => args.run(),
@@ -116,8 +117,8 @@ impl Command {
             Self::Grade(args) => args.run(),
             Self::Solution(args) => args.run(),
             Self::Package(args) => args.run(),
-            Self::Completions(args) => args.run(),
-        }
+        };
+        of_problem.map_err(|error| contest::without_rule_flags(&error))
     }
 }
 

@@ -34,7 +34,7 @@ impl Args {
         let Some(name) = &self.problem else {
             return print_text(&self.list()?).map(|()| Answer::Done);
         };
-        let problem = Problem::load(name).map_err(|error| self.speech.reword(error))?;
+        let problem = Problem::load(name)?;
         match self.speech.lang {
             Some(_) => print_text(&printable(&self.statement(&problem)))?,
             None => print_text(problem.text())?,

@@ -67,10 +67,6 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Answer> {
-        self.test().map_err(|error| self.speech.reword(error))
-    }
-
-    fn test(&self) -> Result<Answer> {
         let (problem, speech) = (Problem::load(&self.problem)?, self.speech);
         let folder = self.out.as_deref().unwrap_or(Path::new(""));
         if folder.is_file() {
