@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use pathsweep::__private::phrase;
 use pathsweep::Result;
-use pathsweep_judge::grade::{Marks, grade};
+use pathsweep_judge::grade::{Grade, grade};
 use pathsweep_judge::text::printable;
 use pathsweep_judge::{Order, Problem, Suite, Verdict, invalid, split_command};
 use serde_json::Value;
@@ -76,8 +76,8 @@ impl Args {
         Ok(if is_all_right { Answer::Done } else { Answer::Negative })
     }
 
-    fn json(&self, marks: &[Marks]) -> String {
-        let object = |(program, marks): (&String, &Marks)| {
+    fn json(&self, marks: &[Grade]) -> String {
+        let object = |(program, marks): (&String, &Grade)| {
             let codes: Vec<_> =
                 marks.verdicts.iter().map(|it| format!("{:?}", it.code())).collect();
             format!(
@@ -94,7 +94,7 @@ impl Args {
     }
 
     /// A row for each program and a column for each test, and then the tests that some program failed.
-    fn table(&self, marks: &[Marks], suite: &Suite) -> String {
+    fn table(&self, marks: &[Grade], suite: &Suite) -> String {
         let count = suite.names().len();
         let width = 2 * count.to_string().len() + 1;
         let row = |verdict: &str, passed: &str, cells: Vec<String>, program: &str| {

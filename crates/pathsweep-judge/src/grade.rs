@@ -10,14 +10,14 @@ use crate::{Overrides, Problem, Suite, Verdict};
 
 /// How one program did.
 #[derive(Debug)]
-pub struct Marks {
+pub struct Grade {
     /// Its verdict on each test, in order.
     pub verdicts: Vec<Verdict>,
     /// Why it could not be run, if every verdict is `CE`.
     pub fault: Option<Error>,
 }
 
-impl Marks {
+impl Grade {
     /// Its verdict on the first test that it failed, as an online judge gives it.
     pub fn verdict(&self) -> Verdict {
         let failure = self.verdicts.iter().find(|&&verdict| verdict != Verdict::Accepted);
@@ -38,7 +38,7 @@ pub fn grade(
     commands: &[Vec<OsString>],
     overrides: Overrides,
     mut watch: impl FnMut(usize, usize),
-) -> Result<Vec<Marks>> {
+) -> Result<Vec<Grade>> {
     let runner = Runner::new()?;
     let mut verdicts = |program: usize| -> Result<Vec<Verdict>> {
         watch(program, 0);
@@ -48,8 +48,8 @@ pub fn grade(
         tests.map(|(_, test)| Ok(contestant.attempt(test.open()?, &test.answer)?.0)).collect()
     };
     let marks = |program| match verdicts(program) {
-        Ok(verdicts) => Ok(Marks { verdicts, fault: None }),
-        Err(fault) if fault.kind() == ErrorKind::Input => Ok(Marks {
+        Ok(verdicts) => Ok(Grade { verdicts, fault: None }),
+        Err(fault) if fault.kind() == ErrorKind::Input => Ok(Grade {
             verdicts: vec![Verdict::CompileError; suite.tests().len()],
             fault: Some(fault),
         }),

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use pathsweep::__private::{Phrase, phrase};
 use pathsweep::Result;
-use pathsweep_judge::stress::{Failure, LEAST_CASES, Report, SHRINK_TIME, Step, Stress};
+use pathsweep_judge::stress::{Failure, LEAST_CASES, Phase, Report, SHRINK_TIME, Stress};
 use pathsweep_judge::{Pair, Problem, Suite, invalid};
 
 use crate::Answer;
@@ -128,7 +128,7 @@ impl Args {
         let mut last_logged = (!io::stderr().is_terminal()).then(Instant::now);
         stress.run(|step| {
             let status = || self.speech.word(status(step));
-            let Step::Trying(_) = step else { return line.show(&status()) };
+            let Phase::Trying(_) = step else { return line.show(&status()) };
             line.update(|_| status());
             if last_logged.is_some_and(|time| time.elapsed() >= LOG_INTERVAL) {
                 say(status());
@@ -138,18 +138,18 @@ impl Args {
     }
 }
 
-fn status(step: Step) -> Phrase {
+fn status(step: Phase) -> Phrase {
     match step {
-        Step::Compiling(name) => phrase!("compiling {name}", name = name),
-        Step::Trying(number @ ..=LEAST_CASES) => {
+        Phase::Compiling(name) => phrase!("compiling {name}", name = name),
+        Phase::Trying(number @ ..=LEAST_CASES) => {
             phrase!(
                 "case {number} of at least {least_cases}",
                 number = number,
                 least_cases = LEAST_CASES
             )
         }
-        Step::Trying(number) => phrase!("case {number}", number = number),
-        Step::Shrinking(verdict) => {
+        Phase::Trying(number) => phrase!("case {number}", number = number),
+        Phase::Shrinking(verdict) => {
             let (verdict, seconds) = (verdict.name(), SHRINK_TIME.as_secs());
             phrase!(
                 "{verdict}; shrinking for at most {seconds} s",

@@ -65,12 +65,12 @@ impl Kind {
 
 /// Bytes that are aligned for any [`Kind`].
 #[derive(Default)]
-pub(crate) struct Block {
+pub(crate) struct AlignedBytes {
     words: Vec<u64>,
     length: usize,
 }
 
-impl Block {
+impl AlignedBytes {
     /// Keeps what is there. The new bytes may hold anything.
     pub fn resize(&mut self, length: usize) {
         let words = length.div_ceil(8);
@@ -157,7 +157,7 @@ mod tests {
 
     #[test]
     fn every_half_float_keeps_its_value() {
-        let mut block = Block::default();
+        let mut block = AlignedBytes::default();
         block.resize(2 << 16);
         block.cells_mut().iter_mut().zip(0..=u16::MAX).for_each(|(cell, half)| *cell = half);
         block.widen_halves();

@@ -18,11 +18,11 @@ const DEFLATED: u16 = 8;
 
 pub(crate) struct Archive {
     zip: ZipArchive<SharedFile>,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<Listing>,
 }
 
 /// What the archive's directory says of a member.
-pub(crate) struct Entry {
+pub(crate) struct Listing {
     pub name: String,
     pub size: u64,
     pub packed_size: u64,
@@ -54,13 +54,13 @@ impl Archive {
         let (mut records, mut entries, mut bytes) = (zip.entries(&mut buffer), Vec::new(), 0);
         while let Some(record) = records.next_entry().map_err(zip_error)? {
             let name = String::from_utf8_lossy(record.file_path().as_bytes()).replace('\\', "/");
-            bytes += name.len() + size_of::<Entry>();
+            bytes += name.len() + size_of::<Listing>();
             if bytes > MAX_DIRECTORY {
                 return Err(
                     invalid("its list of members is past 16 MiB").advise("save the grid alone")
                 );
             }
-            entries.push(Entry {
+            entries.push(Listing {
                 name,
                 size: record.uncompressed_size_hint(),
                 packed_size: record.compressed_size_hint(),
@@ -77,11 +77,11 @@ impl Archive {
         Ok(Self { zip, entries })
     }
 
-    pub fn find(&self, name: &str) -> Option<&Entry> {
+    pub fn find(&self, name: &str) -> Option<&Listing> {
         self.entries.iter().find(|entry| entry.name.eq_ignore_ascii_case(name))
     }
 
-    pub fn read(&self, entry: &Entry) -> Result<Member> {
+    pub fn read(&self, entry: &Listing) -> Result<Member> {
         let name = quote(entry.name.as_bytes());
         let sizes = match entry.method {
             _ if entry.is_encrypted => {

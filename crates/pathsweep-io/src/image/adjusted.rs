@@ -4,7 +4,7 @@ use pathsweep::Result;
 
 use super::pixels::{Colour, Pixels};
 use super::{Decoder, Description, tiff};
-use crate::bytes::block::{Block, Kind};
+use crate::bytes::block::{AlignedBytes, Kind};
 use crate::bytes::sidecars::Sidecars;
 use crate::error::cut_off;
 use crate::file::FormatSource;
@@ -26,16 +26,16 @@ pub(crate) fn open(
     let no_data = Some(f64::NAN.to_ne_bytes());
     let pixels = Pixels { no_data, ..Pixels::plain(Kind::F64, 1, Colour::Channel(0)) };
     let about = Description { shape, pixels, mask, scale, map: Some(map), notes, memory: 0 };
-    Ok(super::source(Rows { grid, count: shape.0 }, about))
+    Ok(super::source(CountedRows { grid, count: shape.0 }, about))
 }
 
-struct Rows {
+struct CountedRows {
     grid: Box<dyn FormatSource>,
     count: usize,
 }
 
-impl Decoder for Rows {
-    fn decode(&mut self, row: usize, samples: &mut Block) -> Result<()> {
+impl Decoder for CountedRows {
+    fn decode(&mut self, row: usize, samples: &mut AlignedBytes) -> Result<()> {
         let cells = self.grid.read(1)?.ok_or_else(|| cut_off(format!("row {row} is missing")))?;
         samples.resize(0);
         for (col, sample) in samples.extend::<f64>(cells.shape().1).iter_mut().enumerate() {

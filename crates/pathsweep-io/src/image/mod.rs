@@ -8,7 +8,7 @@ pub(crate) mod tiff;
 use pathsweep::__private::Message;
 use pathsweep::{Grid, Result, RowSource};
 
-use crate::bytes::block::{Block, Kind, with_type};
+use crate::bytes::block::{AlignedBytes, Kind, with_type};
 use crate::error::{contain, invalid};
 use crate::file::FormatSource;
 use crate::map::{Georeference, Scale};
@@ -19,7 +19,7 @@ use pixels::Pixels;
 trait Decoder: Send {
     /// Puts a row's samples in `samples`, pixel after pixel, as the image's [`Pixels`] describes.
     /// Rows are asked for in order, unless it can replay.
-    fn decode(&mut self, row: usize, samples: &mut Block) -> Result<()>;
+    fn decode(&mut self, row: usize, samples: &mut AlignedBytes) -> Result<()>;
     fn can_replay(&self) -> bool;
     fn check_unchanged(&self) -> Result<()>;
 }
@@ -49,10 +49,10 @@ struct Image {
     decoder: Box<dyn Decoder>,
     about: Description,
     next: usize,
-    samples: Block,
-    cells: Block,
+    samples: AlignedBytes,
+    cells: AlignedBytes,
     /// One row, before it is scaled.
-    stored: Block,
+    stored: AlignedBytes,
     walls: Vec<bool>,
 }
 

@@ -6,7 +6,7 @@ use bytemuck::{Pod, bytes_of, pod_read_unaligned};
 use pathsweep::__private::{Message, phrase};
 use pathsweep::Result;
 
-use crate::bytes::block::{Block, Kind, with_type};
+use crate::bytes::block::{AlignedBytes, Kind, with_type};
 use crate::error::{corrupt, quote};
 use crate::map::no_data;
 
@@ -157,7 +157,7 @@ impl Pixels {
         }
     }
 
-    pub fn append_cells(&self, row: &Block, cells: &mut Block) -> Result<()> {
+    pub fn append_cells(&self, row: &AlignedBytes, cells: &mut AlignedBytes) -> Result<()> {
         match (&self.colour, self.kind) {
             (Colour::Palette(lumas), Kind::U8) => self.look_up::<u8>(lumas, row, cells)?,
             (Colour::Palette(lumas), _) => self.look_up::<u16>(lumas, row, cells)?,
@@ -174,7 +174,12 @@ impl Pixels {
         Ok(())
     }
 
-    fn map<T: Pod, C: Pod>(&self, row: &Block, cells: &mut Block, mut cell: impl FnMut(&[T]) -> C) {
+    fn map<T: Pod, C: Pod>(
+        &self,
+        row: &AlignedBytes,
+        cells: &mut AlignedBytes,
+        mut cell: impl FnMut(&[T]) -> C,
+    ) {
         let pixels = row.cells().chunks_exact(self.samples);
         cells.extend(pixels.len()).iter_mut().zip(pixels).for_each(|(to, pixel)| *to = cell(pixel));
     }
@@ -182,8 +187,8 @@ impl Pixels {
     fn look_up<T: Pod + Into<usize>>(
         &self,
         lumas: &[u16],
-        row: &Block,
-        cells: &mut Block,
+        row: &AlignedBytes,
+        cells: &mut AlignedBytes,
     ) -> Result<()> {
         let mut highest = 0;
         self.map(row, cells, |pixel: &[T]| {
@@ -202,7 +207,7 @@ impl Pixels {
 
     /// Adds to `walls` the pixels of `row` that are transparent, or are no-data in every channel
     /// of their colour.
-    pub fn mark_walls(&self, row: &Block, walls: &mut [bool]) {
+    pub fn mark_walls(&self, row: &AlignedBytes, walls: &mut [bool]) {
         with_type!(self.kind, T => self.mark_walls_of::<T>(row.cells(), walls));
     }
 
@@ -228,7 +233,7 @@ impl Pixels {
 }
 
 /// Spreads `count` samples of under 16 `bits`, high bit first, to a `u8` or a `u16` each.
-pub(super) fn unpack(packed: &[u8], bits: usize, count: usize, samples: &mut Block) {
+pub(super) fn unpack(packed: &[u8], bits: usize, count: usize, samples: &mut AlignedBytes) {
     let (mut bytes, mut held, mut spare) = (packed.iter(), 0_u32, 0);
     let mut next = || {
         while spare < bits {

@@ -9,7 +9,7 @@ use png::{ColorType, DecodingError, Info};
 
 use super::pixels::{Colour, Pixels, Sample, unpack};
 use super::{Description, tiff};
-use crate::bytes::block::{Block, Kind};
+use crate::bytes::block::{AlignedBytes, Kind};
 use crate::bytes::input::{Input, read_error};
 use crate::bytes::limits::{self, MAX_DEFLATE_RATIO, Need};
 use crate::error::{contain, corrupt, cut_off, invalid};
@@ -202,7 +202,7 @@ impl Png {
 }
 
 impl super::Decoder for Png {
-    fn decode(&mut self, row: usize, samples: &mut Block) -> Result<()> {
+    fn decode(&mut self, row: usize, samples: &mut AlignedBytes) -> Result<()> {
         let info = self.rows.info();
         let (width, height) = (info.width as usize, info.height as usize);
         let bits = info.bit_depth as usize;

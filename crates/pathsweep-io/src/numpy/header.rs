@@ -14,7 +14,7 @@ use crate::settings::Purpose;
 const MAX_HEADER: usize = 1 << 20;
 
 /// What a header states, whether or not that is a grid.
-pub(crate) struct Header {
+pub(crate) struct NpyHeader {
     /// The bytes before the first cell.
     pub length: u64,
     pub is_fortran: bool,
@@ -33,7 +33,7 @@ pub(super) struct Dtype {
     pub is_swapped: bool,
 }
 
-impl Header {
+impl NpyHeader {
     pub fn read(from: &mut dyn Read) -> Result<Self> {
         let mut lead = [0; 8];
         from.read_exact(&mut lead).map_err(read_error)?;

@@ -5,8 +5,8 @@ use std::io::{Read, Seek, SeekFrom};
 use pathsweep::__private::Message;
 use pathsweep::{Error, Grid, Result, RowSource};
 
-use super::header::{Dtype, Header};
-use crate::bytes::block::Block;
+use super::header::{Dtype, NpyHeader};
+use crate::bytes::block::AlignedBytes;
 use crate::bytes::input::{Input, read_error, read_some};
 use crate::bytes::limits::Need;
 use crate::error::{cut_off, invalid};
@@ -47,13 +47,13 @@ pub(crate) fn open(input: Input, settings: &Settings) -> Result<Box<dyn FormatSo
 /// An array, as lines: its rows, or in Fortran order its columns.
 pub(crate) struct Array {
     store: Box<dyn Store>,
-    header: Header,
+    header: NpyHeader,
     dtype: Dtype,
     shape: (usize, usize),
     lines: usize,
     width: usize,
     next: usize,
-    block: Block,
+    block: AlignedBytes,
     /// Whether the block holds the first line, which is yet to be handed over.
     is_primed: bool,
     is_replaying: bool,
@@ -62,10 +62,10 @@ pub(crate) struct Array {
 
 impl Array {
     pub fn open(mut store: Box<dyn Store>, settings: &Settings) -> Result<Self> {
-        let header = Header::read(&mut store)?;
+        let header = NpyHeader::read(&mut store)?;
         let (dtype, shape) = (header.dtype()?, header.grid_shape(settings.purpose)?);
         let (lines, width) = if header.is_fortran { (shape.1, shape.0) } else { shape };
-        let (block, notes) = (Block::default(), Vec::new());
+        let (block, notes) = (AlignedBytes::default(), Vec::new());
         let mut array = Self {
             store,
             header,
@@ -147,7 +147,7 @@ impl Array {
 }
 
 /// Turns the 80-bit floats of x86, each padded to 16 bytes, into `f64`.
-fn round_long_doubles(block: &mut Block) -> Result<()> {
+fn round_long_doubles(block: &mut AlignedBytes) -> Result<()> {
     let words = block.cells_mut::<u64>();
     let count = words.len() / 2;
     for at in 0..count {

@@ -2,10 +2,10 @@
 
 use pathsweep::Result;
 
-use super::header::Header;
+use super::header::NpyHeader;
 use super::npy::{Array, Store};
 use crate::bytes::input::Input;
-use crate::bytes::zip::{Archive, Entry, Member};
+use crate::bytes::zip::{Archive, Listing, Member};
 use crate::error::{invalid, list, quote};
 use crate::file::FormatSource;
 use crate::settings::Settings;
@@ -45,7 +45,8 @@ pub(crate) fn open_archive(
             return Err(invalid("the archive has no arrays").advise("save one with `numpy.savez`"));
         }
         (Some(wanted), _) => {
-            let find = |name: fn(&Entry) -> &str| arrays.iter().find(|entry| name(entry) == wanted);
+            let find =
+                |name: fn(&Listing) -> &str| arrays.iter().find(|entry| name(entry) == wanted);
             find(key).or(find(|entry| &entry.name)).copied().ok_or_else(|| {
                 let (wanted, all) = (quote(wanted.as_bytes()), describe(archive, &arrays));
                 invalid(format!("there is no array {wanted}"))
@@ -65,19 +66,19 @@ pub(crate) fn open_archive(
 }
 
 /// macOS adds a `._` companion of each file that it zips.
-pub(crate) fn is_array(entry: &Entry) -> bool {
+pub(crate) fn is_array(entry: &Listing) -> bool {
     entry.name.ends_with(".npy") && !entry.name.starts_with("__MACOSX/")
 }
 
-fn key(entry: &Entry) -> &str {
+fn key(entry: &Listing) -> &str {
     entry.name.strip_suffix(".npy").unwrap_or(&entry.name)
 }
 
-fn header(archive: &Archive, entry: &Entry) -> Result<Header> {
-    Header::read(&mut archive.read(entry)?)
+fn header(archive: &Archive, entry: &Listing) -> Result<NpyHeader> {
+    NpyHeader::read(&mut archive.read(entry)?)
 }
 
-fn only_grid<'a>(archive: &Archive, arrays: &[&'a Entry]) -> Result<&'a Entry> {
+fn only_grid<'a>(archive: &Archive, arrays: &[&'a Listing]) -> Result<&'a Listing> {
     let mut grids = Vec::new();
     for &entry in arrays.iter().take(MAX_SURVEYED) {
         if header(archive, entry)?.shape.len() == 2 {
@@ -98,7 +99,7 @@ fn only_grid<'a>(archive: &Archive, arrays: &[&'a Entry]) -> Result<&'a Entry> {
     })
 }
 
-fn describe(archive: &Archive, arrays: &[&Entry]) -> String {
+fn describe(archive: &Archive, arrays: &[&Listing]) -> String {
     list(arrays.iter().enumerate().map(|(at, entry)| {
         let header = (at < MAX_SURVEYED).then(|| header(archive, entry).ok()).flatten();
         let shape = header.map_or(String::new(), |header| format!(" {}", header.tuple()));

@@ -120,7 +120,7 @@ fn read_vectors(
     let head = String::from_utf8_lossy(input.peek(4096)?).into_owned();
     let head = head.trim_start_matches('\u{feff}').trim_start();
     // An image may have text in it too.
-    let columns = points::Columns::find(head).filter(|_| !head.contains('\0'));
+    let columns = points::PointColumns::find(head).filter(|_| !head.contains('\0'));
     if columns.is_none() && !head.starts_with('{') {
         return Ok(None);
     }

@@ -10,28 +10,28 @@ use crate::error::{invalid, quote};
 use crate::map::Georeference;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+enum PointKind {
     LonLat,
     Own,
     Cell,
 }
 
 /// The names that each kind's two columns may have. The first pair that a table has is read.
-const NAMES: [(Kind, &[&str], &[&str]); 3] = [
-    (Kind::LonLat, &["lon", "longitude", "lng", "long", "경도"], &["lat", "latitude", "위도"]),
-    (Kind::Own, &["x", "easting", "point_x"], &["y", "northing", "point_y"]),
-    (Kind::Cell, &["row"], &["col", "column"]),
+const NAMES: [(PointKind, &[&str], &[&str]); 3] = [
+    (PointKind::LonLat, &["lon", "longitude", "lng", "long", "경도"], &["lat", "latitude", "위도"]),
+    (PointKind::Own, &["x", "easting", "point_x"], &["y", "northing", "point_y"]),
+    (PointKind::Cell, &["row"], &["col", "column"]),
 ];
 
 /// The most lines of titles above the names.
 const MOST_TITLES: usize = 10;
 
-pub(super) struct Columns {
+pub(super) struct PointColumns {
     delimiter: u8,
     /// How many records lie above the names.
     titles: usize,
     count: usize,
-    kind: Kind,
+    kind: PointKind,
     coordinates: [usize; 2],
     id: Option<usize>,
 }
@@ -43,7 +43,7 @@ fn records(text: &str, delimiter: u8) -> impl Iterator<Item = StringRecord> {
     reader.from_reader(text.as_bytes()).into_records().flatten()
 }
 
-impl Columns {
+impl PointColumns {
     /// `None` if no line near the top of `text` names columns of coordinates.
     pub fn find(text: &str) -> Option<Self> {
         let mut tops = b",;\t ".iter().flat_map(|&delimiter| {
@@ -93,7 +93,7 @@ impl Columns {
         }
         let [x, y] = self.coordinates.map(|column| {
             let is_sound = |value: &f64| match self.kind {
-                Kind::Cell => *value == *value as u32 as f64,
+                PointKind::Cell => *value == *value as u32 as f64,
                 _ => value.is_finite(),
             };
             // A coordinate is never written with a separator of thousands alone, so a comma is decimal.
@@ -104,9 +104,9 @@ impl Columns {
         });
         let (x, y) = (x?, y?);
         let cell = match (self.kind, map) {
-            (Kind::Cell, _) => Ok((x as usize, y as usize)),
+            (PointKind::Cell, _) => Ok((x as usize, y as usize)),
             (_, None) => return Err(needs_map()),
-            (Kind::Own, Some(map)) => map.cell_at(MapPoint::new(x, y)).map_err(|error| {
+            (PointKind::Own, Some(map)) => map.cell_at(MapPoint::new(x, y)).map_err(|error| {
                 match map.cell_at(MapPoint::lon_lat(x, y)) {
                     Ok(_) => {
                         map.off_the_map("it").advise("for degrees, name the columns lon and lat")
@@ -114,7 +114,7 @@ impl Columns {
                     Err(_) => error,
                 }
             }),
-            (Kind::LonLat, Some(map)) => {
+            (PointKind::LonLat, Some(map)) => {
                 map.system().map(|_| map.cell_at(MapPoint::lon_lat(x, y)))?
             }
         };
@@ -128,7 +128,7 @@ impl Columns {
             None => number.into(),
         };
         let cells = cell.iter().map(|&(row, col)| (row, col..col + 1)).collect();
-        let is_bare = !matches!(self.kind, Kind::LonLat);
+        let is_bare = !matches!(self.kind, PointKind::LonLat);
         Ok(Feature { id, cells, is_point: true, is_bare, miss: cell.err() })
     }
 }

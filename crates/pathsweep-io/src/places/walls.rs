@@ -8,7 +8,7 @@ use pathsweep::{Error, Grid, Place, Result, RowSource};
 use super::Scene;
 use crate::settings::misfit;
 
-type Cell = (usize, usize);
+type Pos = (usize, usize);
 
 /// Wraps a grid's rows. It adds the walls that files give, refuses a start on a wall, and keeps a
 /// bit for each wall if a route [may slip between two](SeenWalls::slips).
@@ -20,7 +20,7 @@ pub struct Walls<'a> {
     /// For each cell of the last block.
     flags: Vec<u8>,
     /// The starts that are points, by their line and their place in it.
-    points: Vec<(Cell, &'a str)>,
+    points: Vec<(Pos, &'a str)>,
     /// The lines that have walls, if they are wanted.
     bits: Option<BTreeMap<usize, Vec<u64>>>,
 }
@@ -61,13 +61,13 @@ pub struct SeenWalls {
 
 impl SeenWalls {
     /// A note, if a diagonal step of `path` passes between two walls.
-    pub fn slips(&self, path: &[Cell]) -> Option<Message> {
+    pub fn slips(&self, path: &[Pos]) -> Option<Message> {
         let is_wall = |cell| {
             let (line, at) = turn(cell, self.is_column_major);
             let word = self.lines.get(&line).and_then(|words| words.get(at / 64));
             word.is_some_and(|word| word >> (at % 64) & 1 == 1)
         };
-        let (row, col) = path.array_windows().find_map(|&[from, to]: &[Cell; 2]| {
+        let (row, col) = path.array_windows().find_map(|&[from, to]: &[Pos; 2]| {
             let is_diagonal = from.0.abs_diff(to.0) == 1 && from.1.abs_diff(to.1) == 1;
             (is_diagonal && is_wall((from.0, to.1)) && is_wall((to.0, from.1))).then_some(to)
         })?;
@@ -84,12 +84,12 @@ impl SeenWalls {
     }
 }
 
-fn turn((row, col): Cell, is_column_major: bool) -> Cell {
+fn turn((row, col): Pos, is_column_major: bool) -> Pos {
     if is_column_major { (col, row) } else { (row, col) }
 }
 
 /// Fails unless each raster of places `fits` the grid.
-fn check_shapes(scene: &Scene, fits: impl Fn(Cell) -> bool) -> Result<()> {
+fn check_shapes(scene: &Scene, fits: impl Fn(Pos) -> bool) -> Result<()> {
     let Some((name, (rows, cols))) = scene.rasters.iter().find(|raster| !fits(raster.1)) else {
         return Ok(());
     };
@@ -143,7 +143,7 @@ impl RowSource for Walls<'_> {
             }
         }
         let is_wall =
-            |(line, at): Cell| at < length && self.flags[(line - first) * length + at] != 0;
+            |(line, at): Pos| at < length && self.flags[(line - first) * length + at] != 0;
         if let Some((_, name)) = points.iter().find(|point| is_wall(point.0)) {
             return Err(on_a_wall(name));
         }
@@ -162,7 +162,7 @@ impl RowSource for Walls<'_> {
         }
     }
 
-    fn shape(&self) -> Option<Cell> {
+    fn shape(&self) -> Option<Pos> {
         self.source.shape()
     }
 
@@ -179,7 +179,7 @@ impl RowSource for Walls<'_> {
         self.source.is_column_major()
     }
 
-    fn place(&self, cell: Cell) -> Option<Phrase> {
+    fn place(&self, cell: Pos) -> Option<Phrase> {
         self.source.place(cell)
     }
 }

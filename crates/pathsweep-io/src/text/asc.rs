@@ -20,7 +20,7 @@ use super::layout::TextLayout;
 use super::parser::{Flow, Text, field, skip_blanks};
 use super::rows::Rows;
 use super::sample::{self, Judge};
-use super::scan::{Gaps, Scanner, Span};
+use super::scan::{Extent, Gaps, Scanner};
 use super::spelling::{Literal, Spelling};
 use super::titles::{skip_blank_lines, skip_line};
 use crate::bytes::limits;
@@ -34,7 +34,7 @@ use crate::tabular::Size;
 const USUAL_NO_DATA: f64 = -9999.0;
 
 /// The lines above the cells.
-struct Header {
+struct AscHeader {
     values: HashMap<&'static str, f64>,
     /// The line of `nrows`.
     line: u64,
@@ -46,7 +46,7 @@ pub(super) fn read_header(
     spelling: &mut Spelling,
     sidecars: &Sidecars,
 ) -> Result<(TextLayout, Option<Georeference>)> {
-    let header = Header::read(text, spelling)?;
+    let header = AscHeader::read(text, spelling)?;
     let (rows, cols) = limits::shape(header.count("nrows")?, header.count("ncols")?)?;
     let (width, height) = (header.cell_size("dx")?, header.cell_size("dy")?);
     let left = header.edge("xllcorner", "xllcenter", width)?;
@@ -72,7 +72,7 @@ fn short(value: f64) -> String {
     if value.abs() < 1e16 { value.to_string() } else { format!("{value:e}") }
 }
 
-impl Header {
+impl AscHeader {
     fn read(text: &mut Text, spelling: &Spelling) -> Result<Self> {
         let mut header = Self { values: HashMap::new(), line: 1 };
         loop {
@@ -159,7 +159,7 @@ fn quick_step(scanner: &mut Scanner, text: &mut Text, rows: &mut Rows) -> bool {
     // A cell and the blank after it take two bytes at least, so this much cannot overrun the row.
     let most = (2 * (rows.room() - rows.col())).min(text.text().len());
     let sight = &text.text()[..most];
-    let length = scanner.scan(sight, Gaps::Loose(SPACE), Span::OneLine);
+    let length = scanner.scan(sight, Gaps::Loose(SPACE), Extent::OneLine);
     if length == 0 {
         return false;
     }

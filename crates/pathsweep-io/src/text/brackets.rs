@@ -6,7 +6,7 @@ use pathsweep::{Error, Result};
 use super::fields::{self, SPACE};
 use super::parser::{Flow, Text, field, skip_blanks};
 use super::rows::Rows;
-use super::scan::{Gaps, Scanner, Span};
+use super::scan::{Extent, Gaps, Scanner};
 use super::spelling::Spelling;
 use crate::error::{invalid, quote};
 
@@ -71,7 +71,7 @@ impl Brackets {
             }
             _ => return false,
         };
-        let length = scanner.scan(text.text(), gaps, Span::OneArray);
+        let length = scanner.scan(text.text(), gaps, Extent::OneArray);
         if length == 0 {
             return false;
         }

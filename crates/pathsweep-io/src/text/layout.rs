@@ -8,7 +8,7 @@ use super::fields::SPACE;
 use super::parser::{Grammar, Text, on};
 use super::sample::{self, Judge, Line, SAMPLE, whole_number};
 use super::spelling::Spelling;
-use super::table::{Table, Tail};
+use super::table::{Tail, TextTable};
 use super::titles::{self, Title};
 use crate::error::invalid;
 use crate::format::{Format, Header};
@@ -112,7 +112,7 @@ pub(super) fn read(
         (spelling.point, spelling.has_groups) = (number.mark, number.is_grouped);
     }
     spelling.expects_commas = delimiter == b';';
-    Ok((Grammar::Table(Table::new(delimiter, tail, settings.keeps_empty_rows())), layout))
+    Ok((Grammar::Table(TextTable::new(delimiter, tail, settings.keeps_empty_rows())), layout))
 }
 
 fn check_delimiter(delimiter: char) -> Result<u8> {

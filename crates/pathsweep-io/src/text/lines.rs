@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 /// Rows from `row` on, evenly spaced from `line` on. Most files are one such run.
 #[derive(Clone, Copy)]
-struct Run {
+struct LineRun {
     row: usize,
     line: u64,
     step: u64,
@@ -15,7 +15,7 @@ const MAX_RUNS: usize = 1 << 14;
 
 #[derive(Default)]
 pub(super) struct Lines {
-    runs: VecDeque<Run>,
+    runs: VecDeque<LineRun>,
     rows: usize,
     last_line: u64,
     /// The step of the last run, once it has two rows.
@@ -29,14 +29,14 @@ impl Lines {
         if row == self.rows {
             let step = line - self.last_line;
             if self.step != Some(step) {
-                self.change_step(Run { row, line, step });
+                self.change_step(LineRun { row, line, step });
             }
             (self.rows, self.last_line) = (row + 1, line);
         }
     }
 
     #[cold]
-    fn change_step(&mut self, run: Run) {
+    fn change_step(&mut self, run: LineRun) {
         if let (None, Some(last)) = (self.step, self.runs.back_mut()) {
             (last.step, self.step) = (run.step, Some(run.step));
             return;

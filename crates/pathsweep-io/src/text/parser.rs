@@ -13,7 +13,7 @@ use super::fields;
 use super::replay::Checked;
 use super::rows::{MAX_WIDTH, Rows};
 use super::scan::Scanner;
-use super::table::Table;
+use super::table::TextTable;
 use crate::bytes::window::{MAX_FIELD, MAX_GAP, Window};
 use crate::error::{invalid, quote};
 use crate::format::Format;
@@ -22,7 +22,7 @@ pub(super) type Text = Window<Checked>;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Grammar {
-    Table(Table),
+    Table(TextTable),
     Brackets(Brackets),
     Characters(CharacterRows),
     /// Cells between blanks, of which each so many are a row, wherever the lines end.

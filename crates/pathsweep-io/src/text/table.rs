@@ -6,7 +6,7 @@ use pathsweep::Result;
 use super::fields::{SPACE, is_line_end, unquote};
 use super::parser::{Flow, Text, at, field, skip_blanks};
 use super::rows::Rows;
-use super::scan::{Gaps, Scanner, Span};
+use super::scan::{Extent, Gaps, Scanner};
 use super::spelling::not_a_number;
 use crate::error::{invalid, quote};
 use crate::tabular::{Role, names_total};
@@ -21,7 +21,7 @@ pub(super) enum Tail {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Table {
+pub(super) struct TextTable {
     pub delimiter: u8,
     tail: Tail,
     /// How many fields of this line were labels or totals.
@@ -38,7 +38,7 @@ pub(super) struct Table {
     has_fields: bool,
 }
 
-impl Table {
+impl TextTable {
     pub fn new(delimiter: u8, tail: Tail, keeps_empty_rows: bool) -> Self {
         Self {
             delimiter,
@@ -71,7 +71,7 @@ impl Table {
             Gaps::Delimited(self.delimiter)
         };
         let is_regular = self.skipped == 0 && rows.width == Some(room);
-        let span = if is_regular { Span::ManyLines } else { Span::OneLine };
+        let span = if is_regular { Extent::ManyLines } else { Extent::OneLine };
         if !is_regular
             && rows.expects_short_row()
             && let Some(end) = rows.push_short_row(text.text(), self.delimiter, is_line_end)

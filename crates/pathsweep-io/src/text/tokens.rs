@@ -7,7 +7,7 @@ use pathsweep::__private::{Phrase, phrase};
 use pathsweep::Result;
 
 use super::fields::BYTE_ORDER_MARK;
-use super::scan::{Backend, Gaps, Scanner, Span, number};
+use super::scan::{Backend, Extent, Gaps, Scanner, number};
 use crate::bytes::window::{MAX_FIELD, MAX_GAP, Window};
 use crate::error::{invalid, quote};
 
@@ -178,7 +178,7 @@ impl<R: Read> Tokens<R> {
     fn parse_stretch(&mut self) -> bool {
         let Some(scanner) = &mut self.scanner else { return false };
         let text = self.window.text();
-        let mut used = scanner.scan(text, Gaps::Loose(b','), Span::ManyLines);
+        let mut used = scanner.scan(text, Gaps::Loose(b','), Extent::ManyLines);
         if used == 0 {
             return false;
         }

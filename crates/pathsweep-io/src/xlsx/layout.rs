@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use pathsweep::__private::{Message, phrase};
 use pathsweep::Result;
 
-use super::sheet::{Cell, Sheet, SheetRow};
+use super::sheet::{Sheet, SheetCell, SheetRow};
 use crate::format::Header;
 use crate::settings::Settings;
 use crate::tabular::{
@@ -157,7 +157,7 @@ impl SheetLayout {
     pub fn span_all(&mut self, mut sheet: Sheet) -> Result<()> {
         let (top, mut first, mut end) = (self.sample[0].number, self.columns.first, self.end());
         while let Some(row) = sheet.next_row()? {
-            let is_data = |cell: &&Cell| !self.columns.skips(cell.col);
+            let is_data = |cell: &&SheetCell| !self.columns.skips(cell.col);
             if row.number >= top && !self.is_marked(&row) && self.total_name(&row).is_none() {
                 for cell in row.numbers().filter(is_data) {
                     (first, end) = (first.min(cell.col), end.max(cell.col + 1));
@@ -195,7 +195,7 @@ fn surveyed<'a>(
         }
         let (number, ends_empty) = (row.number as u64, Some(row.last()) < last);
         let missing = row.cells.iter().find(|cell| cell.field() == Field::Missing);
-        let missing = missing.and_then(Cell::text).unwrap_or_default().into();
+        let missing = missing.and_then(SheetCell::text).unwrap_or_default().into();
         tabular::Row { number, fields, ends_empty, missing, ..tabular::Row::default() }
     };
     rows.map(convert).collect()

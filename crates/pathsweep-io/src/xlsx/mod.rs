@@ -31,7 +31,7 @@ use crate::settings::Settings;
 use book::{Book, Tab};
 use layout::SheetLayout;
 use sheet::Sheet;
-use table::Table;
+use table::SheetTable;
 use xml::Xml;
 
 /// The most sheets that are searched for numbers, when none is named.
@@ -86,7 +86,7 @@ fn open_book(archive: &Archive, book: Book, settings: &Settings) -> Result<Box<d
             let note = with_choice(format!("sheet {} was read", name(tab)));
             layout.notes.insert(0, note);
         }
-        return Ok(Box::new(Table::new(name(tab), sheet, layout, settings)));
+        return Ok(Box::new(SheetTable::new(name(tab), sheet, layout, settings)));
     }
     Err(invalid(match candidates[..] {
         _ if book.tabs.len() < 2 => {

@@ -16,7 +16,7 @@ use crate::tabular::{Field, Literal, not_a_number, or_wall};
 const MAX_ROWS: usize = 1 << 20;
 const MAX_COLS: usize = 1 << 14;
 
-pub(super) enum Value {
+pub(super) enum SheetValue {
     Int(i64),
     Float(f64),
     /// An infinity that the goal makes a wall.
@@ -30,7 +30,7 @@ pub(super) enum Value {
     Broken(Box<Message>),
 }
 
-impl Value {
+impl SheetValue {
     fn broken(fault: Message) -> Self {
         Self::Broken(Box::new(fault))
     }
@@ -48,28 +48,30 @@ impl Value {
     }
 }
 
-pub(super) struct Cell {
+pub(super) struct SheetCell {
     pub col: usize,
-    pub value: Value,
+    pub value: SheetValue,
 }
 
-impl Cell {
+impl SheetCell {
     /// Whether it belongs in a grid, even if it will be refused.
     pub fn is_number(&self) -> bool {
-        !matches!(self.value, Value::Word(_) | Value::Date)
+        !matches!(self.value, SheetValue::Word(_) | SheetValue::Date)
     }
 
     pub fn text(&self) -> Option<&[u8]> {
-        if let Value::Word(text) = &self.value { Some(text.as_bytes()) } else { None }
+        if let SheetValue::Word(text) = &self.value { Some(text.as_bytes()) } else { None }
     }
 
     pub fn field(&self) -> Field {
         match self.value {
-            Value::Int(value) => value.try_into().map_or(Field::Number(value as f64), Field::Count),
-            Value::Float(value) => Field::Number(value),
-            Value::Wall | Value::Blocked | Value::Broken(_) => Field::Valueless,
-            Value::Word(ref text) => Field::of_word(text.as_bytes()),
-            Value::Date => Field::Word,
+            SheetValue::Int(value) => {
+                value.try_into().map_or(Field::Number(value as f64), Field::Count)
+            }
+            SheetValue::Float(value) => Field::Number(value),
+            SheetValue::Wall | SheetValue::Blocked | SheetValue::Broken(_) => Field::Valueless,
+            SheetValue::Word(ref text) => Field::of_word(text.as_bytes()),
+            SheetValue::Date => Field::Word,
         }
     }
 }
@@ -77,7 +79,7 @@ impl Cell {
 /// A row with at least one cell. Rows count from 1, as in the spreadsheet, and columns from 0.
 pub(super) struct SheetRow {
     pub number: usize,
-    pub cells: Vec<Cell>,
+    pub cells: Vec<SheetCell>,
 }
 
 impl SheetRow {
@@ -89,7 +91,7 @@ impl SheetRow {
         self.cells[self.cells.len() - 1].col
     }
 
-    pub fn numbers(&self) -> impl DoubleEndedIterator<Item = &Cell> {
+    pub fn numbers(&self) -> impl DoubleEndedIterator<Item = &SheetCell> {
         self.cells.iter().filter(|cell| cell.is_number())
     }
 
@@ -161,7 +163,7 @@ impl Sheet {
         }
     }
 
-    fn read_cells(&mut self) -> Result<Vec<Cell>> {
+    fn read_cells(&mut self) -> Result<Vec<SheetCell>> {
         let (inside, mut cells, mut next) = (self.xml.depth(), Vec::new(), 0);
         while self.xml.depth() >= inside {
             let Some(Node::Open(element)) = self.xml.next()? else { continue };
@@ -184,14 +186,14 @@ impl Sheet {
                 _ => Stored::Number,
             };
             let has_formula = self.xml.read_value(&mut self.text, is_inline)?;
-            cells.extend(self.value(stored, has_formula)?.map(|value| Cell { col, value }));
+            cells.extend(self.value(stored, has_formula)?.map(|value| SheetCell { col, value }));
             next = col + 1;
         }
         Ok(cells)
     }
 
     /// What the cell that has just been read holds, if anything.
-    fn value(&self, stored: Stored, has_formula: bool) -> Result<Option<Value>> {
+    fn value(&self, stored: Stored, has_formula: bool) -> Result<Option<SheetValue>> {
         let mut text = self.text.trim();
         if stored == Stored::Shared && !text.is_empty() {
             let string = text.parse().ok().and_then(|index| self.book.string(index));
@@ -200,59 +202,63 @@ impl Sheet {
         let is_token = matches!(&self.blocked, Some(Blocked::Token(token)) if token == text);
         let quoted = || quote(text.as_bytes());
         Ok(Some(match stored {
-            Stored::Number | Stored::Date if text.is_empty() && has_formula => Value::broken(
+            Stored::Number | Stored::Date if text.is_empty() && has_formula => SheetValue::broken(
                 Message::new("the formula has no saved value")
                     .advise("open the workbook in a spreadsheet, and save it"),
             ),
             // XlsxWriter saves 0 for every formula, and asks the spreadsheet to work them out.
             Stored::Number if has_formula && text == "0" && self.book.is_uncomputed => {
-                Value::broken(
+                SheetValue::broken(
                     Message::new("the formula was never computed")
                         .advise("recalculate the workbook in a spreadsheet, and save it"),
                 )
             }
             _ if text.is_empty() => return Ok(None),
-            _ if is_token => Value::Blocked,
-            Stored::Date => Value::Date,
+            _ if is_token => SheetValue::Blocked,
+            Stored::Date => SheetValue::Date,
             Stored::Error => {
                 let fault = Message::new(phrase!("{text} is an error", text = quoted()));
-                Value::broken(or_wall(fault.advise("correct it"), text.as_bytes(), self.purpose))
+                SheetValue::broken(or_wall(
+                    fault.advise("correct it"),
+                    text.as_bytes(),
+                    self.purpose,
+                ))
             }
             _ => match parse(text) {
                 Some(number) => self.judge(number, text),
-                None if is_grouped(text) => Value::broken(
+                None if is_grouped(text) => SheetValue::broken(
                     Message::new(phrase!(
                         "{text} is text with a comma or a space in it",
                         text = quoted()
                     ))
                     .advise("convert it to a number"),
                 ),
-                None => Value::Word(text.into()),
+                None => SheetValue::Word(text.into()),
             },
         }))
     }
 
     /// Walls are found here so that they do not make the solve float. The solver refuses any other
     /// NaN or infinity.
-    fn judge(&self, number: Number, text: &str) -> Value {
+    fn judge(&self, number: Number, text: &str) -> SheetValue {
         let is_wall =
             matches!(self.blocked, Some(Blocked::Number(wall)) if is_blocked(number, wall));
         match number {
             Number::Float(value) if value.is_infinite() && text.contains(char::is_numeric) => {
-                Value::broken(
+                SheetValue::broken(
                     Message::new("it is too large for a 64-bit float")
                         .advise("scale the grid down"),
                 )
             }
-            _ if is_wall => Value::Blocked,
+            _ if is_wall => SheetValue::Blocked,
             Number::Float(f64::INFINITY) if self.goal.is_some_and(|goal| goal != Goal::Max) => {
-                Value::Wall
+                SheetValue::Wall
             }
             Number::Float(f64::NEG_INFINITY) if self.goal.is_some_and(|goal| goal != Goal::Min) => {
-                Value::Wall
+                SheetValue::Wall
             }
-            Number::Float(value) => Value::Float(value),
-            Number::Int(value) => Value::Int(value),
+            Number::Float(value) => SheetValue::Float(value),
+            Number::Int(value) => SheetValue::Int(value),
         }
     }
 }

@@ -4,7 +4,7 @@ use pathsweep::__private::Message;
 use pathsweep::{Error, Grid, Result, RowSource};
 
 use super::layout::SheetLayout;
-use super::sheet::{Sheet, SheetRow, Value};
+use super::sheet::{Sheet, SheetRow, SheetValue};
 use crate::error::{contain, invalid, quote};
 use crate::file::FormatSource;
 use crate::format::Header;
@@ -14,7 +14,7 @@ use crate::tabular::{Claim, Medium, Role, Size, Tally, TotalRow, empty_cell};
 
 const RAGGED: &str = "let the rows differ in length";
 
-pub(super) struct Table {
+pub(super) struct SheetTable {
     /// The sheet's name, quoted.
     name: String,
     sheet: Sheet,
@@ -46,7 +46,7 @@ enum Skipped {
     MarkedTotals,
 }
 
-impl Table {
+impl SheetTable {
     pub fn new(name: String, sheet: Sheet, layout: SheetLayout, settings: &Settings) -> Self {
         Self {
             name,
@@ -145,8 +145,8 @@ impl Table {
         let claims = cells.filter_map(|cell| {
             let claim = match cell.value {
                 // A script's `=SUM(...)` has no value until a spreadsheet works it out.
-                Value::Broken(_) => return None,
-                Value::Blocked => Claim::new(summand(&self.settings.rules), 0),
+                SheetValue::Broken(_) => return None,
+                SheetValue::Blocked => Claim::new(summand(&self.settings.rules), 0),
                 _ => cell.field().value().map_or(Claim::FALSE, |value| Claim::new(value, 0)),
             };
             Some((columns.cell_of(cell.col), claim))
@@ -259,12 +259,12 @@ impl Table {
     }
 
     /// Adds a `value` that has no fault.
-    fn push(&mut self, value: &Value) {
+    fn push(&mut self, value: &SheetValue) {
         match value {
-            Value::Int(value) => self.push_cell(*value, *value as f64, false),
-            Value::Float(value) => self.push_cell(0, *value, false),
+            SheetValue::Int(value) => self.push_cell(*value, *value as f64, false),
+            SheetValue::Float(value) => self.push_cell(0, *value, false),
             _ => {
-                self.has_met_blocked |= matches!(value, Value::Blocked);
+                self.has_met_blocked |= matches!(value, SheetValue::Blocked);
                 self.push_cell(0, 0.0, true);
             }
         }
@@ -291,7 +291,8 @@ impl Table {
                 break;
             };
             let mut cells = row.cells.iter().filter(|cell| !self.layout.columns.skips(cell.col));
-            let is_float = self.is_float || cells.any(|cell| matches!(cell.value, Value::Float(_)));
+            let is_float =
+                self.is_float || cells.any(|cell| matches!(cell.value, SheetValue::Float(_)));
             let end = self.end_of(&row);
             let width = self.layout.columns.cell_of(end);
             if shape.0 > 0 && (width, is_float) != (shape.1, self.is_float) {
@@ -327,7 +328,7 @@ impl Table {
     }
 }
 
-impl FormatSource for Table {
+impl FormatSource for SheetTable {
     fn notes(&self) -> Vec<Message> {
         let totals = self.tally.as_ref().and_then(Tally::note);
         self.layout.notes.iter().cloned().chain(totals.map(Message::new)).collect()
@@ -342,7 +343,7 @@ impl FormatSource for Table {
     }
 }
 
-impl RowSource for Table {
+impl RowSource for SheetTable {
     fn read(&mut self, max_rows: usize) -> Result<Option<Grid<'_>>> {
         let shape = contain(|| self.fill(max_rows))?;
         let grid = match shape {

@@ -11,7 +11,7 @@ const MOST_COLS: i64 = 1 << 24;
 const MOST_CELLS: i64 = 1 << 38;
 
 /// Text that numbers can be read from.
-pub(super) trait Numbers {
+pub(super) trait NumberSource {
     /// The next integer, or `None` at the end of the input.
     fn next_integer(&mut self) -> Result<Option<i64>>;
 
@@ -33,7 +33,7 @@ pub(super) trait Numbers {
 
 /// Calls `each` with the number of each case, from 1. It must read the case, or give `false` for
 /// the zeros that end the input.
-pub(super) fn each_case<N: Numbers>(
+pub(super) fn each_case<N: NumberSource>(
     layout: &InputLayout,
     tokens: &mut N,
     mut each: impl FnMut(u64, &mut N) -> Result<bool>,
@@ -69,7 +69,7 @@ pub(super) fn each_case<N: Numbers>(
 /// Reads the numbers of one line into `draft`. It gives `false` for the zeros that end the input.
 pub(super) fn read_numbers(
     layout: &InputLayout,
-    tokens: &mut impl Numbers,
+    tokens: &mut impl NumberSource,
     fields: &[usize],
     draft: &mut Draft,
 ) -> Result<bool> {

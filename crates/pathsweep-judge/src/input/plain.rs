@@ -2,7 +2,7 @@
 
 use pathsweep::Result;
 
-use super::cases::{self, Numbers, cut_off, read_numbers};
+use super::cases::{self, NumberSource, cut_off, read_numbers};
 use super::draft::misfit;
 use super::{Draft, Input, at, line_name};
 use crate::phrase;
@@ -189,7 +189,7 @@ impl<'a> Words<'a> {
     }
 }
 
-impl Numbers for Words<'_> {
+impl NumberSource for Words<'_> {
     fn next_integer(&mut self) -> Result<Option<i64>> {
         self.skip(is_gap);
         self.integer_on_line()

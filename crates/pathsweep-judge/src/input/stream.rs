@@ -6,7 +6,7 @@ use pathsweep::__private::{Phrase, phrase};
 use pathsweep::{Grid, Result, RowSource};
 use pathsweep_io::__private::{Integers, Tokens};
 
-use super::cases::{self, Numbers, cut_off, read_numbers};
+use super::cases::{self, NumberSource, cut_off, read_numbers};
 use super::{Draft, Input};
 use crate::Case;
 use crate::problem::{Line, Shape};
@@ -34,7 +34,7 @@ pub(super) fn each_case<R: Read>(
     })
 }
 
-impl<R: Read> Numbers for Tokens<R> {
+impl<R: Read> NumberSource for Tokens<R> {
     fn next_integer(&mut self) -> Result<Option<i64>> {
         Tokens::next_integer(self)
     }

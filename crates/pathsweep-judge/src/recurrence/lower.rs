@@ -21,7 +21,7 @@ fn unspelled(what: impl std::fmt::Display) -> Error {
 
 /// A recurrence whose formulas are still text.
 #[derive(Default)]
-struct Draft {
+struct TextRecurrence {
     lets: Vec<(String, Constant)>,
     moves: Vec<[String; 2]>,
     states: Vec<(String, String)>,
@@ -47,14 +47,14 @@ impl Recurrence {
             return Err(unspelled(format_args!("the rule `{key}`")));
         }
         let table = |key| keys.table(key).into_iter().map(|(name, it)| (name.into(), typed(it)));
-        let mut draft = Draft {
+        let mut draft = TextRecurrence {
             lets: keys.constants()?,
             states: table("state").collect(),
             choices: table("choose").collect(),
             update: keys.text("update").into_iter().collect(),
             allow: keys.text("allow").into_iter().collect(),
             finish: keys.text("finish").into_iter().collect(),
-            ..Draft::default()
+            ..TextRecurrence::default()
         };
         match rules.reach() {
             Some(reach) => draft.reach(keys, rules, reach, is_counted)?,
@@ -97,7 +97,7 @@ impl Recurrence {
     }
 }
 
-impl Draft {
+impl TextRecurrence {
     /// A formula for the entry of `values` at `index`. If they differ, they get the name `name`.
     fn listed(&mut self, name: &str, values: Vec<i64>, index: &str) -> String {
         if values.iter().all(|&value| value == values[0]) {

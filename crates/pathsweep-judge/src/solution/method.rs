@@ -12,7 +12,7 @@ const MOST_ROLLING: i128 = 16;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Method {
     /// Every move goes on in the order of a table, so one pass over it will do.
-    Sweep(Order),
+    Sweep(SweepOrder),
     /// Moves can loop, and all cost the same.
     Queue,
     /// Moves can loop. A node is taken again if it gets better, so any costs will do.
@@ -23,7 +23,7 @@ pub(super) enum Method {
 
 /// The order of a sweep.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Order {
+pub(super) struct SweepOrder {
     /// The axis of the outer loop: 0 for rows, or 1 for columns.
     pub outer: usize,
     /// Whether the outer loop and the inner one count down.
@@ -45,7 +45,7 @@ pub(super) struct Facts {
 
 impl Method {
     pub fn choose(recurrence: &Recurrence, question: Question, facts: &Facts) -> Result<Self> {
-        if let Some(order) = Order::find(recurrence, question, facts) {
+        if let Some(order) = SweepOrder::find(recurrence, question, facts) {
             return Ok(Self::Sweep(order));
         }
         // From here on, a positive cost makes a path worse.
@@ -74,7 +74,7 @@ impl Method {
     /// What the program does, for the comment at its top.
     pub fn describe(self) -> String {
         match self {
-            Self::Sweep(Order { outer, has_second_pass, depth, .. }) => {
+            Self::Sweep(SweepOrder { outer, has_second_pass, depth, .. }) => {
                 let line = ["row", "column"][outer];
                 let passes = if has_second_pass { ", once each way," } else { "" };
                 let kept = depth.map_or(String::new(), |depth| format!(" Only {depth} {line}s of it are kept at a time."));
@@ -87,7 +87,7 @@ impl Method {
     }
 }
 
-impl Order {
+impl SweepOrder {
     fn find(recurrence: &Recurrence, question: Question, facts: &Facts) -> Option<Self> {
         if facts.moves.iter().any(|&(_, stays)| stays) {
             return None;

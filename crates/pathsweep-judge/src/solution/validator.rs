@@ -29,7 +29,7 @@ impl Problem {
         for field in layout.fields.all.iter().filter(|field| field.is_number()) {
             scope.define(&field.name, Python.atom(&scope.get(&field.name).text, Type::Long, ANY));
         }
-        let mut checks = Checks { code, layout, scope };
+        let mut checks = CheckWriter { code, layout, scope };
         checks.fields()?;
         checks.grid();
         checks.required()?;
@@ -59,13 +59,13 @@ impl Problem {
     }
 }
 
-struct Checks<'a> {
+struct CheckWriter<'a> {
     code: Code,
     layout: &'a InputLayout,
     scope: Scope,
 }
 
-impl Checks<'_> {
+impl CheckWriter<'_> {
     fn need(&mut self, test: &str) {
         let literal = self.code.literal(test);
         self.code.statement(&format!("need({test}, {literal})"));

@@ -52,7 +52,7 @@ pub struct Stress<'a> {
 
 /// What a stress test is doing.
 #[derive(Clone, Copy, Debug)]
-pub enum Step<'a> {
+pub enum Phase<'a> {
     /// Compiling the source file of this name.
     Compiling(&'a str),
     /// Trying the input of this number, counted from 1.
@@ -108,14 +108,14 @@ impl Failure {
 
 impl Stress<'_> {
     /// Tries inputs until one fails, and shrinks that one. `watch` hears of each step.
-    pub fn run(self, mut watch: impl FnMut(Step)) -> Result<Report> {
+    pub fn run(self, mut watch: impl FnMut(Phase)) -> Result<Report> {
         let Self { problem, command, overrides, .. } = self;
         if self.against.is_none() {
             problem.rulebook()?;
         }
         // It is dropped last, so that Ctrl-C lets the programs remove what was compiled.
         let runner = Runner::new()?;
-        let compiling = |name: &str| watch(Step::Compiling(name));
+        let compiling = |name: &str| watch(Phase::Compiling(name));
         let contestant = Contestant::new(command, problem, &runner, overrides, compiling)?;
         let allowance = contestant.allowance;
         let reference = |command| Reference::new(command, problem, &runner, allowance.time());
@@ -166,7 +166,7 @@ struct Trial<'a> {
     outputs: Vec<(Test, String)>,
     /// Whether it has printed a right answer that does not fit in 32 bits.
     has_passed_large_answer: bool,
-    watch: &'a mut dyn FnMut(Step),
+    watch: &'a mut dyn FnMut(Phase),
     report: Report,
 }
 
@@ -289,7 +289,7 @@ impl Trial<'_> {
     ) -> Result<Option<Failure>> {
         let report = &mut self.report;
         report.cases += 1;
-        (self.watch)(Step::Trying(report.cases));
+        (self.watch)(Phase::Trying(report.cases));
         let (verdict, run) = self.contestant.attempt(input, answer)?;
         report.slowest = report.slowest.max(run.time);
         report.largest = report.largest.max(run.memory);
@@ -313,7 +313,7 @@ impl Trial<'_> {
 
     /// Shrinks `failure`, and looks for its cause.
     fn explain(&mut self, failure: Failure) -> Result<()> {
-        (self.watch)(Step::Shrinking(failure.verdict));
+        (self.watch)(Phase::Shrinking(failure.verdict));
         // A shrunken input needs only a little more than the limit, so its peak would say nothing.
         let peak = (failure.verdict == Verdict::MemoryLimitExceeded).then(|| self.peak(&failure));
         let failure = self.reduce(failure)?;

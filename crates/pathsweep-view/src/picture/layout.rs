@@ -50,7 +50,7 @@ pub(super) fn compose(map: &HeatMap, answers: &[Best], rules: &Rules) -> Picture
         (side(cols).max(map.width as f64), side(rows).max((map.means.len() / map.width) as f64));
     let plot = Plot { area: Rect { corner, size }, shape: map.shape };
 
-    let mut sheet = Sheet::default();
+    let mut sheet = Drawing::default();
     let colours = map.means.iter().map(|mean| mean.map_or(WALL, |mean| scale.colour(mean)));
     sheet.tiles(plot.area, Bitmap { width: map.width, colours: colours.collect() });
     sheet.axes(&plot);
@@ -102,12 +102,12 @@ fn width_of(text: &str) -> f64 {
 
 /// Shapes, and how far right and down they go.
 #[derive(Default)]
-struct Sheet {
+struct Drawing {
     shapes: Vec<Shape>,
     extent: Point,
 }
 
-impl Sheet {
+impl Drawing {
     fn reach(&mut self, (x, y): Point) {
         self.extent = (self.extent.0.max(x), self.extent.1.max(y));
     }

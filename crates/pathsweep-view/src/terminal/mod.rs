@@ -34,7 +34,7 @@ pub struct Terminal {
 impl Terminal {
     /// The rules, the recurrence, the table, the path and the work saved.
     pub fn show(self, lesson: &Lesson) -> String {
-        let mut sheet = Sheet { terminal: self, text: String::new() };
+        let mut sheet = Screen { terminal: self, text: String::new() };
         let goals: Vec<_> = Words::each(&lesson.explanation, self.language).collect();
         let (first, title) = (&goals[0], lesson.heading(self.language));
         sheet.text += &sheet.paint(HEADING, &format!("{title}: {}", first.size()));
@@ -54,12 +54,12 @@ impl Terminal {
     }
 }
 
-struct Sheet {
+struct Screen {
     terminal: Terminal,
     text: String,
 }
 
-impl Sheet {
+impl Screen {
     /// The rules and the recurrence, but for what the `first` goal has already said.
     fn method(&mut self, words: &Words, goal: &str, first: &Words) {
         let (sentences, is_first) = (words.rule_sentences(), std::ptr::eq(words, first));

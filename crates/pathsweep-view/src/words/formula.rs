@@ -1,6 +1,6 @@
 //! The recurrence, as a formula.
 
-use pathsweep::__private::explain::{Layer, Reach, Region};
+use pathsweep::__private::explain::{Layer, ReachFacts, Region};
 use pathsweep::{Combine, Goal, Limit};
 
 use super::{START, Words};
@@ -112,7 +112,7 @@ impl Words<'_> {
         format!("{}[r][c][{}] = {value}", self.table(), self.state_label(state))
     }
 
-    fn shifts(&self, reach: Reach) -> String {
+    fn shifts(&self, reach: ReachFacts) -> String {
         let (at, here) = if self.rules.transpose { ("[k][c-1]", "r") } else { ("[r-1][k]", "c") };
         let mut penalty = self.penalty(reach.penalty);
         if self.rules.has_transitions {

@@ -1,6 +1,6 @@
 //! The names and marks of moves and layers.
 
-use pathsweep::__private::explain::{Entry, Layer};
+use pathsweep::__private::explain::{Layer, TableEntry};
 use pathsweep::Move;
 
 use super::{START, Words};
@@ -42,7 +42,7 @@ impl Words<'_> {
     }
 
     /// The mark of the candidate that won an entry.
-    pub fn winning_arrow(&self, entry: &Entry) -> String {
+    pub fn winning_arrow(&self, entry: &TableEntry) -> String {
         entry.winner.map(|won| self.mark(entry.candidates[won].by)).unwrap_or_default()
     }
 

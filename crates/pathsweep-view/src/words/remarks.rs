@@ -1,6 +1,6 @@
 //! What is worth saying about a table and its answer: ties, refusals, rounding and the work saved.
 
-use pathsweep::__private::explain::{Candidate, Entry, Path, RuledOut};
+use pathsweep::__private::explain::{Candidate, Path, RuledOut, TableEntry};
 use pathsweep::{Number, Spelling};
 
 use super::{Words, place};
@@ -18,7 +18,7 @@ pub struct Refusal {
 
 impl Words<'_> {
     /// Whether a rule about past moves is all that keeps `candidate` from winning `entry`.
-    pub fn is_refused(&self, entry: &Entry, candidate: &Candidate) -> bool {
+    pub fn is_refused(&self, entry: &TableEntry, candidate: &Candidate) -> bool {
         use RuledOut::{Reversal, RunTooLong, RunTooShort};
         let winner = entry.winner.and_then(|winner| entry.candidates[winner].before);
         matches!(candidate.score, Err(RunTooLong | RunTooShort | Reversal))
@@ -33,7 +33,7 @@ impl Words<'_> {
         let next = &entries[*path.entries.get(visit + 1)?];
         let refused = next.candidates.iter().find(|candidate| self.is_refused(next, candidate))?;
         let (used, entry) = (&entries[path.entries[visit]], self.source(refused)?);
-        let name = |entry: &Entry| {
+        let name = |entry: &TableEntry| {
             Some(format!("{}\u{a0}{}", self.layer_label(entry.layer), figure(entry.score?)))
         };
         let text = say!(

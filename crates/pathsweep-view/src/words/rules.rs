@@ -1,6 +1,6 @@
 //! The rules, in sentences.
 
-use pathsweep::__private::explain::{LegalMove, Reach, Region, Square};
+use pathsweep::__private::explain::{LegalMove, ReachFacts, Region, Square};
 use pathsweep::{Combine, Limit, Number, Step};
 
 use super::{Words, place};
@@ -49,7 +49,7 @@ impl Words<'_> {
                 let moves = (0..self.rules.moves.len()).map(|by| self.named_arrow(by));
                 return say!(self, "rules.moves", moves = self.list(moves, "word.or"));
             }
-            Some(Reach { limit, must_shift, .. }) => match (limit, must_shift) {
+            Some(ReachFacts { limit, must_shift, .. }) => match (limit, must_shift) {
                 _ if self.rules.has_transitions => ("rules.transitions", 0),
                 (Limit::Any, false) => ("rules.reach-any", 0),
                 (Limit::Any, true) => ("rules.reach-other", 0),
@@ -138,7 +138,7 @@ impl Words<'_> {
             return self.about_moves(|_| pays_by("transition[a][b]".into()));
         }
         let size = |penalty| figure(penalty).trim_start_matches('-').to_owned();
-        if let Some(Reach { penalty, power, .. }) = self.rules.reach {
+        if let Some(ReachFacts { penalty, power, .. }) = self.rules.reach {
             let amount =
                 format!("{}\u{a0}×\u{a0}d{}", size(penalty), if power == 2 { "²" } else { "" });
             let shift = |pays| say!(self, "rules.shift", across = self.across(), predicate = pays);

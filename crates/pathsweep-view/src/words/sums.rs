@@ -1,6 +1,6 @@
 //! The arithmetic of candidates and of the path.
 
-use pathsweep::__private::explain::{Candidate, End, Entry, Path, RuledOut, Square};
+use pathsweep::__private::explain::{Candidate, End, Path, RuledOut, Square, TableEntry};
 use pathsweep::{Combine, Goal, Limit, Number, Step};
 
 use super::{Cell, Words, place};
@@ -147,7 +147,7 @@ impl Words<'_> {
     }
 
     /// Each entry of the path, with the candidate that won it.
-    pub fn visits(&self, path: &Path) -> impl Iterator<Item = (&Entry, &Candidate)> {
+    pub fn visits(&self, path: &Path) -> impl Iterator<Item = (&TableEntry, &Candidate)> {
         path.entries.iter().map(|&index| {
             let entry = &self.working.entries[index];
             (entry, &entry.candidates[entry.winner.expect("the path's entries are reached")])

@@ -1,22 +1,22 @@
 //! The candidates for an entry of a full table: every way in, legal or not.
 
 use super::scene::{NumberedStep, Scene};
-use super::{Candidate, Entry, RuledOut, Square};
+use super::{Candidate, RuledOut, Square, TableEntry};
 use crate::algebra::Lane;
 use crate::area::Pos;
 use crate::graph::{Node, Table};
 use crate::problem::report;
 use crate::{Goal, Limit};
 
-pub(super) struct Reader<'a, T: Lane> {
+pub(super) struct TableReader<'a, T: Lane> {
     pub scene: &'a Scene<'a, T>,
     pub table: &'a Table<'a, T>,
     /// The node before a node on the best path into it, unless that path starts there.
     pub best_way: &'a dyn Fn(Node) -> Option<Node>,
 }
 
-impl<T: Lane> Reader<'_, T> {
-    pub fn entry(&self, node: Node) -> Entry {
+impl<T: Lane> TableReader<'_, T> {
+    pub fn entry(&self, node: Node) -> TableEntry {
         let (scene, problem) = (self.scene, self.scene.problem);
         let mut candidates = Vec::from_iter(self.start(node));
         match problem.states[node.state].last {
@@ -45,7 +45,7 @@ impl<T: Lane> Reader<'_, T> {
             score.is_some_and(|score| candidate.score == Ok(score))
                 && (candidate.from.zip(candidate.layer), &candidate.through) == (source, &through)
         });
-        Entry {
+        TableEntry {
             cell: problem.to_input(node.cell),
             layer: scene.layer(node),
             score,

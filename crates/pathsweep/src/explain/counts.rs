@@ -15,13 +15,13 @@ use crate::{Error, Number, Result};
 
 /// What to count.
 #[derive(Clone, Copy)]
-pub(super) struct Tally {
+pub(super) struct CountQuestion {
     /// Whether only the paths with the best score count.
     pub is_best: bool,
     pub modulo: Option<u64>,
 }
 
-impl Tally {
+impl CountQuestion {
     /// The working of the count, from that of the `scores`.
     pub fn working<T: Lane>(
         self,

@@ -74,7 +74,7 @@ pub struct Order {
 pub struct Working {
     pub goal: Goal,
     /// Each after all that it depends on. A search has them in the order in which it settles them.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<TableEntry>,
     /// Whether a search has too many entries, and keeps only each cell's best and the path's.
     pub is_abridged: bool,
     /// Under `closed`, each open start with its best score.
@@ -101,7 +101,7 @@ pub struct Counts {
 }
 
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct TableEntry {
     pub cell: (usize, usize),
     pub layer: usize,
     /// `None` if no path gets here.

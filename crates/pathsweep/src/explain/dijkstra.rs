@@ -19,7 +19,7 @@ pub(super) struct Dijkstra<'a, T: Lane> {
 }
 
 /// A node in the queue.
-struct Waiting<T> {
+struct Queued<T> {
     score: T,
     /// Among equal scores, the lowest turn is settled first.
     turn: usize,
@@ -46,7 +46,7 @@ impl<'a, T: Lane> Dijkstra<'a, T> {
         let (mut queue, mut later_turns) = (BinaryHeap::new(), path.len()..);
         let mut waiting = |node, score| {
             let turn = turns.get(&graph.index(node)).copied().or_else(|| later_turns.next());
-            Waiting { score, turn: turn.expect("the turns have no end"), node }
+            Queued { score, turn: turn.expect("the turns have no end"), node }
         };
         let mut scores = vec![T::WALL; graph.node_count()];
         for cell in problem.start.cells().filter(|&cell| !graph.cell(cell).is_wall()) {
@@ -57,7 +57,7 @@ impl<'a, T: Lane> Dijkstra<'a, T> {
 
         let ways_out = ways_out(graph);
         let (mut before, mut settled) = (vec![None; scores.len()], Vec::new());
-        while let Some(Waiting { score, node: from, .. }) = queue.pop() {
+        while let Some(Queued { score, node: from, .. }) = queue.pop() {
             // A node that took a better offer is still in the queue with its old score.
             if score > scores[graph.index(from)] {
                 continue;
@@ -129,7 +129,7 @@ fn ways_out<T: Lane>(graph: &Graph<T>) -> Vec<Vec<(usize, Way)>> {
     ways_out
 }
 
-impl<T: Lane> Ord for Waiting<T> {
+impl<T: Lane> Ord for Queued<T> {
     /// The greatest is the next to be settled, as a `BinaryHeap` needs.
     fn cmp(&self, other: &Self) -> Ordering {
         let by_score = other.score.partial_cmp(&self.score).expect("no score is NaN");
@@ -137,16 +137,16 @@ impl<T: Lane> Ord for Waiting<T> {
     }
 }
 
-impl<T: Lane> PartialOrd for Waiting<T> {
+impl<T: Lane> PartialOrd for Queued<T> {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
-impl<T: Lane> PartialEq for Waiting<T> {
+impl<T: Lane> PartialEq for Queued<T> {
     fn eq(&self, other: &Self) -> bool {
         self.cmp(other).is_eq()
     }
 }
 
-impl<T: Lane> Eq for Waiting<T> {}
+impl<T: Lane> Eq for Queued<T> {}

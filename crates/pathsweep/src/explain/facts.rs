@@ -15,7 +15,7 @@ pub struct Facts {
     /// With a `reach`, one for each shift that fits the grid, even a shift of 0 that is forbidden.
     pub moves: Vec<LegalMove>,
     /// `transitions` count as a reach to any column, with no penalty of its own.
-    pub reach: Option<Reach>,
+    pub reach: Option<ReachFacts>,
     pub has_transitions: bool,
     pub step: Step,
     pub combine: Combine,
@@ -65,7 +65,7 @@ pub struct Part {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Reach {
+pub struct ReachFacts {
     pub limit: Limit,
     pub penalty: Number,
     pub power: u32,
@@ -91,11 +91,14 @@ impl Facts {
         let reach = match rules.steps {
             Steps::Moves(_) => None,
             Steps::Reach(crate::rules::Reach { columns, penalty, power, must_shift }) => {
-                Some(Reach { limit: columns, penalty, power, must_shift })
+                Some(ReachFacts { limit: columns, penalty, power, must_shift })
             }
-            Steps::Transitions => {
-                Some(Reach { limit: Limit::Any, penalty: 0.into(), power: 1, must_shift: false })
-            }
+            Steps::Transitions => Some(ReachFacts {
+                limit: Limit::Any,
+                penalty: 0.into(),
+                power: 1,
+                must_shift: false,
+            }),
         };
         Self {
             moves: whole_moves(rules, problem)
@@ -137,7 +140,7 @@ fn legal_move(
     rules: &Rules,
     problem: &Problem,
     steps: &[NumberedStep],
-    reach: Option<Reach>,
+    reach: Option<ReachFacts>,
 ) -> LegalMove {
     let rule = |&NumberedStep { step, cost }: &NumberedStep| {
         let Some(reach) = reach else { return rules.steps.moves()[cost] };

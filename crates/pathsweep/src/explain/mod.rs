@@ -20,7 +20,7 @@ mod working;
 use num_bigint::BigUint;
 
 pub use data::*;
-pub use facts::{Facts, LegalMove, Part, Reach, Region};
+pub use facts::{Facts, LegalMove, Part, ReachFacts, Region};
 pub use limits::too_large;
 pub use pixels::{read_floats, wrapping_axis};
 use scene::Scene;
@@ -142,8 +142,8 @@ fn work_out<T: Lane>(job: &mut Job, questions: Questions) -> Result<Explanation>
             [(questions.count && index == 0, false), (questions.best_count, true)]
         {
             if is_asked {
-                let tally = counts::Tally { is_best, modulo: questions.modulo };
-                counted.push(tally.working(scene, &working, reporter)?);
+                let question = counts::CountQuestion { is_best, modulo: questions.modulo };
+                counted.push(question.working(scene, &working, reporter)?);
             }
         }
         workings.extend(questions.score.then_some(working));

@@ -4,7 +4,7 @@
 use std::collections::{HashMap, HashSet};
 use std::iter::successors;
 
-use super::candidates::Reader;
+use super::candidates::TableReader;
 use super::dijkstra::Dijkstra;
 use super::scene::Scene;
 use super::{Closing, End, Path, RuledOut, Working, limits, order};
@@ -40,7 +40,7 @@ pub(super) fn of_table<T: Lane>(
 ) -> Result<Working> {
     let mut nodes = order::fill_order(scene.graph, reporter)?;
     nodes.retain(|&node| scene.has_entry(node));
-    Reader { scene, table, best_way: &|node| table.best_way(node) }
+    TableReader { scene, table, best_way: &|node| table.best_way(node) }
         .working(&nodes, table.best_end()?)
 }
 
@@ -68,11 +68,11 @@ pub(super) fn searched<T: Lane>(scene: &Scene<T>, path: &[Pos]) -> Result<Workin
         }
     }
     let working =
-        Reader { scene, table: &search.table, best_way: &best_way }.working(&nodes, end)?;
+        TableReader { scene, table: &search.table, best_way: &best_way }.working(&nodes, end)?;
     Ok(Working { is_abridged, ..working })
 }
 
-impl<T: Lane> Reader<'_, T> {
+impl<T: Lane> TableReader<'_, T> {
     /// The working with an entry for each of the `nodes`, whose best path has this score and end.
     fn working(&self, nodes: &[Node], best: Option<(T, Node)>) -> Result<Working> {
         let (scene, graph, problem) = (self.scene, self.scene.graph, self.scene.problem);

@@ -18,12 +18,12 @@ pub(crate) struct Array<'a> {
     pub is_float: bool,
     /// On the entries that are numbers.
     pub bounds: Bounds,
-    store: Store<'a>,
+    store: Storage<'a>,
     /// For each entry, row after row; or empty, if all are numbers.
     marks: Vec<u8>,
 }
 
-enum Store<'a> {
+enum Storage<'a> {
     View(Grid<'a>),
     Narrow(Vec<i32>),
     Wide(Vec<i64>),
@@ -44,7 +44,7 @@ pub(crate) enum Mark {
 type WallTest = [bool; 2];
 
 impl<'a> Array<'a> {
-    fn new(store: Store<'a>, (rows, cols): Pos, is_float: bool, bounds: Bounds) -> Self {
+    fn new(store: Storage<'a>, (rows, cols): Pos, is_float: bool, bounds: Bounds) -> Self {
         Self { shape: [1, rows, cols], rank: 2, is_float, bounds, store, marks: Vec::new() }
     }
 
@@ -55,7 +55,7 @@ impl<'a> Array<'a> {
         backend: Backend,
         poll: &mut dyn Poll,
     ) -> Result<Self> {
-        let mut array = Self::new(Store::View(grid), grid.shape(), grid.is_float(), Bounds::ANY);
+        let mut array = Self::new(Storage::View(grid), grid.shape(), grid.is_float(), Bounds::ANY);
         let is_one_value = (grid.layout.row_stride, grid.layout.col_stride) == (0, 0);
         let lines = if grid.is_column_major() { grid.transposed() } else { grid };
         let lines = if is_one_value { lines.window(0..1, 0..1) } else { lines };
@@ -84,7 +84,7 @@ impl<'a> Array<'a> {
 
     /// The distances of `pairwise`, each worked out when it is read.
     pub fn of_distances(pairwise: &'a Pairwise) -> Self {
-        Self::new(Store::Distances(pairwise), pairwise.shape(), true, Bounds::NOT_NEGATIVE)
+        Self::new(Storage::Distances(pairwise), pairwise.shape(), true, Bounds::NOT_NEGATIVE)
     }
 
     pub fn of_list(list: &List) -> Self {
@@ -112,12 +112,12 @@ impl<'a> Array<'a> {
         let bounds = bounds.unwrap_or(Bounds::point(0.0));
         let wholes = entries.clone().map(|entry| entry.to_i64().unwrap_or(0));
         let store = match is_float {
-            true => Store::Floats(entries.clone().map(Number::to_f64).collect()),
+            true => Storage::Floats(entries.clone().map(Number::to_f64).collect()),
             // Vectors can turn these into floats, on any CPU.
             _ if bounds.size() <= i32::MAX.into() => {
-                Store::Narrow(wholes.map(|whole| whole as i32).collect())
+                Storage::Narrow(wholes.map(|whole| whole as i32).collect())
             }
-            _ => Store::Wide(wholes.collect()),
+            _ => Storage::Wide(wholes.collect()),
         };
         let mut array = Self::new(store, shape, is_float, bounds);
         if count < entries.len() {
@@ -129,7 +129,7 @@ impl<'a> Array<'a> {
     /// A grid of one row or of one column, as an array of one dimension.
     pub fn flattened(self) -> Self {
         let store = match self.store {
-            Store::View(grid) if grid.cols == 1 => Store::View(grid.transposed()),
+            Storage::View(grid) if grid.cols == 1 => Storage::View(grid.transposed()),
             store => store,
         };
         Self { shape: [1, 1, self.shape.iter().product()], rank: 1, store, ..self }
@@ -190,13 +190,13 @@ impl<'a> Array<'a> {
         }
         let index = row * self.shape[2] + col;
         match &self.store {
-            Store::View(grid) => {
+            Storage::View(grid) => {
                 with_cells!(grid.cells, cells => number(cells[grid.layout.index(row, col)]))
             }
-            Store::Narrow(entries) => number(entries[index]),
-            Store::Wide(entries) => number(entries[index]),
-            Store::Floats(entries) => number(entries[index]),
-            Store::Distances(pairwise) => Number::Float(pairwise.distance(row, col)),
+            Storage::Narrow(entries) => number(entries[index]),
+            Storage::Wide(entries) => number(entries[index]),
+            Storage::Floats(entries) => number(entries[index]),
+            Storage::Distances(pairwise) => Number::Float(pairwise.distance(row, col)),
         }
     }
 
@@ -221,11 +221,11 @@ impl<'a> Array<'a> {
     /// Its entries as a grid, with no marks; or `None` if they are not stored.
     pub fn view(&self) -> Option<Grid<'_>> {
         let cells = match &self.store {
-            Store::View(grid) => return Some(*grid),
-            Store::Narrow(entries) => Cells::I32(entries),
-            Store::Wide(entries) => Cells::I64(entries),
-            Store::Floats(entries) => Cells::F64(entries),
-            Store::Distances(_) => return None,
+            Storage::View(grid) => return Some(*grid),
+            Storage::Narrow(entries) => Cells::I32(entries),
+            Storage::Wide(entries) => Cells::I64(entries),
+            Storage::Floats(entries) => Cells::F64(entries),
+            Storage::Distances(_) => return None,
         };
         Some(Grid::dense(cells, self.size()))
     }

@@ -9,7 +9,7 @@ use crate::simd::{Backend, load, register_bytes, splat, vectorize};
 
 /// What is done to the running value. `O` is an operand.
 #[derive(Clone, Copy)]
-pub(super) enum Link<O> {
+pub(super) enum ChainOp<O> {
     /// Puts this in its place.
     Load(O),
     Unary(Unary),
@@ -20,19 +20,19 @@ pub(super) enum Link<O> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Operand<'a, T> {
+pub(super) enum ChainOperand<'a, T> {
     Same(T),
     Plane(&'a [T]),
 }
 
-impl<O: Copy> Link<O> {
+impl<O: Copy> ChainOp<O> {
     #[inline(always)]
-    pub fn map<P>(&self, mut change: impl FnMut(O) -> P) -> Link<P> {
+    pub fn map<P>(&self, mut change: impl FnMut(O) -> P) -> ChainOp<P> {
         match *self {
-            Self::Load(operand) => Link::Load(change(operand)),
-            Self::Unary(operator) => Link::Unary(operator),
-            Self::Binary(operator, operand) => Link::Binary(operator, change(operand)),
-            Self::Select(then, otherwise) => Link::Select(change(then), change(otherwise)),
+            Self::Load(operand) => ChainOp::Load(change(operand)),
+            Self::Unary(operator) => ChainOp::Unary(operator),
+            Self::Binary(operator, operand) => ChainOp::Binary(operator, change(operand)),
+            Self::Select(then, otherwise) => ChainOp::Select(change(then), change(otherwise)),
         }
     }
 }
@@ -66,7 +66,7 @@ impl Binary {
 #[inline(never)]
 pub(super) fn run<T: Float>(
     backend: Backend,
-    links: &[Link<Operand<T>>],
+    links: &[ChainOp<ChainOperand<T>>],
     out: &mut [T],
     count: usize,
 ) {
@@ -75,7 +75,12 @@ pub(super) fn run<T: Float>(
 
 /// As many vectors go through a link together as leave room in the registers for its operand.
 #[inline(always)]
-fn run_on<S: Simd, T: Float>(simd: S, links: &[Link<Operand<T>>], out: &mut [T], count: usize) {
+fn run_on<S: Simd, T: Float>(
+    simd: S,
+    links: &[ChainOp<ChainOperand<T>>],
+    out: &mut [T],
+    count: usize,
+) {
     if const { register_bytes::<S>() == 64 } {
         run_by_groups::<S, T, 8>(simd, links, out, count);
     } else {
@@ -86,7 +91,7 @@ fn run_on<S: Simd, T: Float>(simd: S, links: &[Link<Operand<T>>], out: &mut [T],
 #[inline(always)]
 fn run_by_groups<S: Simd, T: Float, const GROUP: usize>(
     simd: S,
-    links: &[Link<Operand<T>>],
+    links: &[ChainOp<ChainOperand<T>>],
     out: &mut [T],
     count: usize,
 ) {
@@ -106,7 +111,7 @@ fn run_by_groups<S: Simd, T: Float, const GROUP: usize>(
 #[inline(always)]
 fn follow<S: Simd, T: Float, const GROUP: usize>(
     simd: S,
-    link: &Link<Operand<T>>,
+    link: &ChainOp<ChainOperand<T>>,
     first: usize,
     values: &mut [T::Vector<S>; GROUP],
 ) {
@@ -121,13 +126,13 @@ fn follow<S: Simd, T: Float, const GROUP: usize>(
         };
     }
     match *link {
-        Link::Load(operand) => *values = group(simd, operand, first),
-        Link::Unary(Unary::Negate) => each!(|a| -a),
-        Link::Unary(Unary::Not) => each!(|a| a.simd_eq(zero).select(one, zero)),
-        Link::Unary(Unary::Abs) => each!(|a| a.abs()),
-        Link::Unary(Unary::Sqrt) => each!(|a| a.sqrt()),
-        Link::Unary(_) => unreachable!("it is no link"),
-        Link::Binary(operator, operand) => {
+        ChainOp::Load(operand) => *values = group(simd, operand, first),
+        ChainOp::Unary(Unary::Negate) => each!(|a| -a),
+        ChainOp::Unary(Unary::Not) => each!(|a| a.simd_eq(zero).select(one, zero)),
+        ChainOp::Unary(Unary::Abs) => each!(|a| a.abs()),
+        ChainOp::Unary(Unary::Sqrt) => each!(|a| a.sqrt()),
+        ChainOp::Unary(_) => unreachable!("it is no link"),
+        ChainOp::Binary(operator, operand) => {
             let b: [_; GROUP] = group(simd, operand, first);
             match operator {
                 Binary::Add => each!(|a, b| a + b),
@@ -145,7 +150,7 @@ fn follow<S: Simd, T: Float, const GROUP: usize>(
                 _ => unreachable!("it is no link"),
             }
         }
-        Link::Select(then, otherwise) => {
+        ChainOp::Select(then, otherwise) => {
             let then: [_; GROUP] = group(simd, then, first);
             let otherwise: [_; GROUP] = group(simd, otherwise, first);
             each!(|test, then, otherwise| test.simd_eq(zero).select(otherwise, then));
@@ -156,12 +161,12 @@ fn follow<S: Simd, T: Float, const GROUP: usize>(
 #[inline(always)]
 fn group<S: Simd, T: Float, const GROUP: usize>(
     simd: S,
-    operand: Operand<T>,
+    operand: ChainOperand<T>,
     first: usize,
 ) -> [T::Vector<S>; GROUP] {
     match operand {
-        Operand::Same(value) => [splat(simd, value); GROUP],
-        Operand::Plane(plane) => {
+        ChainOperand::Same(value) => [splat(simd, value); GROUP],
+        ChainOperand::Plane(plane) => {
             let (lanes, mut vectors) =
                 (&plane[first..first + GROUP * T::LANES], [splat(simd, T::ZERO); GROUP]);
             for (index, vector) in vectors.iter_mut().enumerate() {

@@ -40,7 +40,7 @@ pub(super) enum Op {
     If(Id, Id, Id),
 }
 
-pub(super) struct Node {
+pub(super) struct Instruction {
     pub op: Op,
     pub is_float: bool,
     pub bounds: Bounds,
@@ -52,7 +52,7 @@ pub(super) struct Node {
 
 #[derive(Default)]
 pub(crate) struct Code<'a> {
-    pub(super) nodes: Vec<Node>,
+    pub(super) nodes: Vec<Instruction>,
     known: HashMap<Op, Id>,
     pub arrays: Vec<Array<'a>>,
 }
@@ -73,7 +73,7 @@ impl Op {
 
 impl<'a> Code<'a> {
     #[inline(always)]
-    pub(super) fn node(&self, id: Id) -> &Node {
+    pub(super) fn node(&self, id: Id) -> &Instruction {
         &self.nodes[id.index()]
     }
 
@@ -128,7 +128,7 @@ impl<'a> Code<'a> {
             }),
         };
         let bounds = if is_float { bounds } else { bounds.of_integers() };
-        self.nodes.push(Node { op, is_float, bounds, reads, work });
+        self.nodes.push(Instruction { op, is_float, bounds, reads, work });
         *self.known.entry(op).or_insert(Id(self.nodes.len() as u32 - 1))
     }
 
@@ -268,7 +268,7 @@ impl<'a> Code<'a> {
     }
 
     /// Every operation that the `roots` depend on.
-    pub(super) fn beneath(&self, roots: &[Id]) -> impl Iterator<Item = &Node> {
+    pub(super) fn beneath(&self, roots: &[Id]) -> impl Iterator<Item = &Instruction> {
         let mut is_needed = vec![false; self.nodes.len()];
         roots.iter().for_each(|root| is_needed[root.index()] = true);
         // An operation comes after its operands.

@@ -26,7 +26,7 @@ mod token;
 
 pub(crate) use array::{Array, Mark};
 pub(crate) use bind::{Meaning, Scope};
-pub(crate) use block::{Block, Lanes, inside};
+pub(crate) use block::{BlockEvaluator, Lanes, inside};
 pub(crate) use bounds::Bounds;
 pub(crate) use code::{Code, Id, SLOTS, Variables};
 pub use constant::{Constant, List};

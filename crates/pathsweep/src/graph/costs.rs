@@ -8,7 +8,7 @@ use crate::problem::{Form, Operand, Problem, StepCost};
 use crate::{Combine, Goal, Move};
 
 /// The costs of the steps, by their numbers.
-pub(super) enum Costs<T: Lane> {
+pub(super) enum GraphCosts<T: Lane> {
     /// Each is the cell entered.
     Cell,
     Weighted(Vec<MoveCost<T>>),
@@ -17,7 +17,7 @@ pub(super) enum Costs<T: Lane> {
     Transitions,
 }
 
-impl<T: Lane> Costs<T> {
+impl<T: Lane> GraphCosts<T> {
     pub fn new(problem: &Problem, goal: Goal) -> Self {
         match problem.machine.motion {
             Motion::Matrix => Self::Transitions,
@@ -42,12 +42,12 @@ impl<T: Lane, L: Layout> Graph<'_, T, L> {
     #[inline(always)]
     fn cost_of(&self, entered: T, (from, to): (Pos, Pos), number: usize) -> Option<T::Wide> {
         match &self.costs {
-            Costs::Cell => Some(entered.widen()),
-            Costs::Weighted(costs) => Some(costs[number].of(entered)),
-            Costs::Terms(costs) => {
+            GraphCosts::Cell => Some(entered.widen()),
+            GraphCosts::Weighted(costs) => Some(costs[number].of(entered)),
+            GraphCosts::Terms(costs) => {
                 costs[number].of(entered, to.0, |operand| self.read(operand, to))
             }
-            Costs::Transitions => {
+            GraphCosts::Transitions => {
                 let penalty = self.grids[0][from.1 * self.problem.cols + to.1];
                 (!penalty.is_wall()).then(|| entered.widen() + penalty.widen())
             }
@@ -120,9 +120,9 @@ impl<L: Layout> Graph<'_, f64, L> {
         mut visit: impl FnMut(Pos, f64),
     ) {
         let cost = match &self.costs {
-            Costs::Cell | Costs::Transitions => return visit(to, 1.0),
-            Costs::Weighted(costs) => return visit(to, costs[number].weight),
-            Costs::Terms(costs) => &costs[number],
+            GraphCosts::Cell | GraphCosts::Transitions => return visit(to, 1.0),
+            GraphCosts::Weighted(costs) => return visit(to, costs[number].weight),
+            GraphCosts::Terms(costs) => &costs[number],
         };
         for term in cost.terms_in(to.0) {
             let Operand::Cell(step) = term.operand else { continue };

@@ -15,7 +15,7 @@ const MAX_STEPS: f64 = 1e8;
 
 /// One cell of the path being tried.
 #[derive(Clone, Copy)]
-struct Visit<T> {
+struct PathCell<T> {
     cell: Pos,
     score: T,
     /// The move that led here and how long it has run; with `reach`, the column it came from.
@@ -40,11 +40,11 @@ pub(crate) fn solve<T: Lane>(
             problem.moves.len()
         }
     };
-    let mut best: Option<(T, Vec<Visit<T>>)> = None;
+    let mut best: Option<(T, Vec<PathCell<T>>)> = None;
     let (mut is_reached, work) = (vec![false; problem.rows], problem.work_per_node());
     for cell in problem.start.cells().filter(|&cell| !graph.cell(cell).is_wall()) {
         let score = problem.opening(graph.cell(cell));
-        let mut path = vec![Visit {
+        let mut path = vec![PathCell {
             cell,
             score,
             arrival: None,
@@ -65,7 +65,7 @@ pub(crate) fn solve<T: Lane>(
             }
             path.pop();
             if here.tried < ways_on(here.cell) {
-                path.push(Visit { tried: here.tried + 1, ..here });
+                path.push(PathCell { tried: here.tried + 1, ..here });
                 path.extend(next_visit(rules, graph, here)?);
             }
         }
@@ -82,8 +82,8 @@ pub(crate) fn solve<T: Lane>(
 fn next_visit<T: Lane>(
     rules: &Rules,
     graph: &Graph<T>,
-    here: Visit<T>,
-) -> Result<Option<Visit<T>>> {
+    here: PathCell<T>,
+) -> Result<Option<PathCell<T>>> {
     let (problem, (row, col)) = (graph.problem, here.cell);
     let way = if rules.steps.are_between_columns() {
         let to = graph.within_reach(col).start + here.tried;
@@ -107,7 +107,7 @@ fn next_visit<T: Lane>(
     });
     let Some((cell, cost, arrival)) = priced else { return Ok(None) };
     let score = problem.checked(rules.combine.extend(here.score, cost), cell, || true)?;
-    Ok(Some(Visit {
+    Ok(Some(PathCell {
         cell,
         score,
         arrival: Some(arrival),
@@ -140,7 +140,7 @@ fn run_after(rules: &Rules, arrival: Option<(usize, usize)>, by: usize) -> Optio
 }
 
 /// What `path` scores if it stops here, or a wall if it may not.
-fn finished_score<T: Lane>(rules: &Rules, graph: &Graph<T>, path: &[Visit<T>]) -> Result<T> {
+fn finished_score<T: Lane>(rules: &Rules, graph: &Graph<T>, path: &[PathCell<T>]) -> Result<T> {
     let (problem, last) = (graph.problem, path[path.len() - 1]);
     let is_short = |(by, run): (usize, usize)| {
         rules.steps.moves().get(by).is_some_and(|rule| run < rule.min_run || !rule.ends_move)
@@ -165,8 +165,8 @@ fn finished_score<T: Lane>(rules: &Rules, graph: &Graph<T>, path: &[Visit<T>]) -
 }
 
 /// The tie rule: the first end, and then, going back, a start or else the earlier arrival.
-fn wins_tie<T>(problem: &Problem, path: &[Visit<T>], other: &[Visit<T>]) -> bool {
-    let key = |visit: &Visit<T>| (problem.to_input(visit.cell), visit.arrival);
+fn wins_tie<T>(problem: &Problem, path: &[PathCell<T>], other: &[PathCell<T>]) -> bool {
+    let key = |visit: &PathCell<T>| (problem.to_input(visit.cell), visit.arrival);
     path.iter().rev().map(key).lt(other.iter().rev().map(key))
 }
 

@@ -13,7 +13,7 @@ mod through;
 
 use std::ops::Range;
 
-use costs::Costs;
+use costs::GraphCosts;
 pub(crate) use fold::{count_too_large, with_digits};
 pub(crate) use gradient::{Backward, Gradient};
 pub(crate) use layout::{LatestRows, Layout, STRIPE, Stripes};
@@ -47,7 +47,7 @@ pub(crate) struct Graph<'a, T: Lane, L = Stripes> {
     pub cells: Vec<T>,
     /// Each grid of penalties, laid out as the cells are; or the grid of transitions.
     grids: Vec<Vec<T>>,
-    costs: Costs<T>,
+    costs: GraphCosts<T>,
     layout: L,
     /// The nodes of each cell.
     pub layers: usize,
@@ -89,7 +89,7 @@ impl<'a, T: Lane> Graph<'a, T> {
             largest.cell = largest.cell.max(staging.cells(block, area.corner(), target)?);
             reporter.tick(block.rows * block.cols)
         })?;
-        let (costs, layers) = (Costs::new(problem, goal), problem.layers());
+        let (costs, layers) = (GraphCosts::new(problem, goal), problem.layers());
         let mut graph =
             Self { problem, goal, cells, grids: Vec::new(), costs, layout: Stripes, layers };
 

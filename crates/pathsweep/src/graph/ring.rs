@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Costs, Graph, LatestRows, stage_matrix};
+use super::{Graph, GraphCosts, LatestRows, stage_matrix};
 use crate::algebra::Lane;
 use crate::area::Area;
 use crate::machine::Motion;
@@ -44,7 +44,8 @@ impl<'a, T: Lane> Graph<'a, T, LatestRows> {
             }
             grids => grids.iter().map(|_| cells.clone()).collect(),
         };
-        let (costs, layout) = (Costs::new(problem, goal), LatestRows { spans: vec![0..0; height] });
+        let (costs, layout) =
+            (GraphCosts::new(problem, goal), LatestRows { spans: vec![0..0; height] });
         Ok(Self { problem, goal, cells, grids, costs, layout, layers: problem.layers() })
     }
 

@@ -28,19 +28,19 @@ use crate::{Error, Grid, Input, Result};
 pub struct Columns<'a> {
     scores: Grid<'a>,
     index: &'a [usize],
-    pairs: Option<Pairs>,
+    pairs: Option<ColumnPairs>,
 }
 
 /// A long index, two columns at a time. A transcript has few different pairs of neighbours, so each
 /// row looks those up once, and then copies two cells at a stroke.
 #[derive(Clone, Debug)]
-struct Pairs {
+struct ColumnPairs {
     distinct: Vec<[usize; 2]>,
     /// Which of those each pair is.
     codes: Vec<u16>,
 }
 
-impl Pairs {
+impl ColumnPairs {
     /// `None` unless the pairs repeat enough to pay.
     fn new(index: &[usize]) -> Option<Self> {
         const SHORTEST: usize = 1024;
@@ -66,7 +66,7 @@ impl<'a> Columns<'a> {
     /// If `index` names a column that `scores` does not have.
     pub fn new(scores: Grid<'a>, index: &'a [usize]) -> Result<Self> {
         match index.iter().position(|&col| col >= scores.cols) {
-            None => Ok(Self { scores, index, pairs: Pairs::new(index) }),
+            None => Ok(Self { scores, index, pairs: ColumnPairs::new(index) }),
             Some(place) => Err(Error::input(format!(
                 "index[{place}] is {}, but the scores have only {} columns",
                 index[place], scores.cols
@@ -121,7 +121,7 @@ impl<'a> Columns<'a> {
             let out = &mut out[..cols.len()];
             let cell = |col: usize| cells[layout.index(row, col)];
             let index = &self.index[cols.clone()];
-            if let Some(Pairs { distinct, codes }) = pairs {
+            if let Some(ColumnPairs { distinct, codes }) = pairs {
                 table.clear();
                 table.extend(distinct.iter().map(|&[left, right]| [cell(left), cell(right)]));
                 // The window may begin or end in the middle of a pair.

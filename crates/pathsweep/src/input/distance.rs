@@ -10,7 +10,7 @@ use std::ops::Range;
 use fearless_simd::f64x8;
 use fearless_simd::prelude::*;
 
-use super::series::{LANES, Line, Series};
+use super::series::{CacheLine, LANES, Series};
 use crate::names::named;
 use crate::simd::{Backend, Prefetch, register_bytes, vectorize};
 
@@ -75,7 +75,7 @@ pub(crate) struct Comparison<'a> {
     pub x: &'a Series,
     pub rows: Range<usize>,
     /// Laid out as the [lines of a series](Series::lines) are.
-    pub panels: &'a [Line],
+    pub panels: &'a [CacheLine],
 }
 
 impl Comparison<'_> {
@@ -109,7 +109,7 @@ impl Comparison<'_> {
                     let mut top = rows.start;
                     while top < rows.end {
                         let (features, panels) = (features.clone(), panels.clone());
-                        let block = Block { top, features, panels, pitch: count };
+                        let block = Slab { top, features, panels, pitch: count };
                         let out = &mut out[(top - self.rows.start) * count..];
                         if top.is_multiple_of(tile_rows) && top + tile_rows <= rows.end {
                             if const { register_bytes::<S>() == 64 } {
@@ -137,7 +137,7 @@ impl Comparison<'_> {
         &self,
         simd: S,
         metric: Metric,
-        Block { top, features, panels, pitch }: Block,
+        Slab { top, features, panels, pitch }: Slab,
         out: &mut [[f64; LANES]],
     ) {
         let (all, count) = (self.x.features(), features.len());
@@ -188,7 +188,7 @@ impl Comparison<'_> {
 }
 
 /// A tile's rows from `top` on, against some features of some panels.
-struct Block {
+struct Slab {
     top: usize,
     features: Range<usize>,
     panels: Range<usize>,

@@ -31,7 +31,7 @@ pub(crate) use distance::{Comparison, pieces};
 pub(crate) use lazy::{LazyFeed, LazyGrid, WindowRequest};
 pub use pairwise::Pairwise;
 pub use rows::Rows;
-pub(crate) use series::{LANES, Line, Series, unpadded};
+pub(crate) use series::{CacheLine, LANES, Series, unpadded};
 pub use source::RowSource;
 pub(crate) use spool::Spool;
 pub use supply::Input;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::series::{LANES, Line, Series, unpadded};
+use super::series::{CacheLine, LANES, Series, unpadded};
 use super::{Buffer, Cells, Comparison, LazyGrid, WindowRequest, matrix, pieces};
 use crate::area::{Area, Pos};
 use crate::runtime::pages;
@@ -136,7 +136,7 @@ impl Pairwise {
         let (first, end) = (cols.start / LANES, cols.end.div_ceil(LANES));
         let shape = (rows.len(), (end - first) * LANES);
         let room = buffer.scratch::<f64>(shape.0 * shape.1 + LANES);
-        let aligned = room.as_ptr().align_offset(align_of::<Line>()) % LANES;
+        let aligned = room.as_ptr().align_offset(align_of::<CacheLine>()) % LANES;
         let cells = &mut room[aligned..][..shape.0 * shape.1];
         let panels = &y.lines()[first * y.features()..end * y.features()];
         Comparison { metric: self.metric, x, rows, panels }.write(backend, cells.as_chunks_mut().0);

@@ -16,9 +16,9 @@ pub(crate) const LANES: usize = f64::LANES;
 /// A vector in memory, on a cache line of its own.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
-pub(crate) struct Line(pub [f64; LANES]);
+pub(crate) struct CacheLine(pub [f64; LANES]);
 
-impl Line {
+impl CacheLine {
     pub const ZEROS: Self = Self([0.0; LANES]);
     pub const WALLS: Self = Self([f64::WALL; LANES]);
 
@@ -38,7 +38,7 @@ pub(crate) fn unpadded(series: Grid<'_>) -> Grid<'_> {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Series {
-    lines: Vec<Line>,
+    lines: Vec<CacheLine>,
     samples: usize,
     features: usize,
     largest: f64,
@@ -102,7 +102,7 @@ impl Series {
 
     /// The samples in panels of eight. A panel has a line for each feature, with a sample to a lane.
     /// The last is filled up with zeros.
-    pub fn lines(&self) -> &[Line] {
+    pub fn lines(&self) -> &[CacheLine] {
         &self.lines
     }
 
@@ -128,7 +128,7 @@ impl Series {
     fn zeros(samples: usize, features: usize) -> Result<Self> {
         let (mut lines, count) = (Vec::new(), samples.div_ceil(LANES).saturating_mul(features));
         pages::reserve(&mut lines, count)?;
-        lines.resize(count, Line::ZEROS);
+        lines.resize(count, CacheLine::ZEROS);
         Ok(Self { lines, samples, features, largest: 0.0, is_rounded: false, is_split: false })
     }
 

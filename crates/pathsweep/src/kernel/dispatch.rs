@@ -8,8 +8,8 @@ use crate::input::Cells;
 /// The parts of the kernels that work on vectors.
 pub(crate) struct Vectors<T: Lane> {
     run: fn(Kernel, Pass<T>) -> Result<MagnitudeBound<T>>,
-    reach: reach::vectors::Settle<T>,
-    settle: transitions::Settle<T>,
+    reach: reach::vectors::SettleReach<T>,
+    settle: transitions::SettleTransitions<T>,
 }
 
 /// A lane type as a sweep uses it.

@@ -17,7 +17,7 @@ pub(crate) type Seeds = Vec<Option<Number>>;
 
 /// A place where a path ends, and its score as the lanes hold it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct End {
+pub(crate) struct ScoredEnd {
     pub score: Number,
     pub cell: Pos,
     pub state: usize,
@@ -26,7 +26,7 @@ pub(crate) struct End {
 /// What a sweep has found so far.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Findings {
-    pub best: Option<End>,
+    pub best: Option<ScoredEnd>,
     /// One past the last row that any path reaches.
     pub reached: usize,
 }
@@ -125,11 +125,13 @@ impl Endpoints {
                     continue;
                 }
                 for (col, &score) in (first..).zip(scores) {
-                    let is_first =
-                        |best: End| problem.to_input((row, col)) < problem.to_input(best.cell);
+                    let is_first = |best: ScoredEnd| {
+                        problem.to_input((row, col)) < problem.to_input(best.cell)
+                    };
                     if score < least || (score == least && best.is_some_and(is_first)) {
                         least = score;
-                        *best = Some(End { score: score.to_number(), cell: (row, col), state });
+                        *best =
+                            Some(ScoredEnd { score: score.to_number(), cell: (row, col), state });
                     }
                 }
             }

@@ -19,7 +19,7 @@ pub(crate) mod wavefront;
 pub(crate) use block::{Block, LocalCost, Pass};
 pub(crate) use choices::{Packing, Segment, Trace, Walk, two_bits};
 pub(crate) use dispatch::Swept;
-pub(crate) use endpoints::{End, Endpoints, Seeds};
+pub(crate) use endpoints::{Endpoints, ScoredEnd, Seeds};
 pub(crate) use front::{Front, Snapshot, front_len};
 pub(crate) use record::Record;
 pub(crate) use transitions::Transitions;

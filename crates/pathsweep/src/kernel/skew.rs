@@ -19,11 +19,11 @@ const LEAD: usize = 4;
 
 /// For each step, a vector of cells for each group of rows.
 #[repr(align(64))]
-pub(super) struct Tile<T: Float, const GROUPS: usize>(pub [[T::Lanes; GROUPS]; TILE]);
+pub(super) struct SkewedTile<T: Float, const GROUPS: usize>(pub [[T::Lanes; GROUPS]; TILE]);
 
 /// Some rows of a block, one to a lane.
 #[derive(Clone)]
-pub(super) struct Group<T: Float> {
+pub(super) struct RowGroup<T: Float> {
     /// Where in the block's cells the earliest lane is at step 0. That may be before the first cell.
     first: isize,
     /// How far past that each lane is, and the furthest.
@@ -37,7 +37,7 @@ pub(super) struct Group<T: Float> {
     pub fetches: bool,
 }
 
-impl<T: Float> Group<T> {
+impl<T: Float> RowGroup<T> {
     /// Each lane gets the row `row_of(lane)` below the block's row number `top`. Lanes past the
     /// block's last row repeat it, which is harmless since no row depends on those below.
     pub fn new(block: &Block<T>, top: usize, lag: usize, row_of: impl Fn(usize) -> usize) -> Self {
@@ -67,7 +67,7 @@ impl<T: Float> Group<T> {
     }
 }
 
-impl<T: Float, const GROUPS: usize> Tile<T, GROUPS> {
+impl<T: Float, const GROUPS: usize> SkewedTile<T, GROUPS> {
     pub fn new() -> Self {
         Self([[T::WALLS; GROUPS]; TILE])
     }
@@ -77,7 +77,7 @@ impl<T: Float, const GROUPS: usize> Tile<T, GROUPS> {
     pub fn read(
         &mut self,
         backend: Backend,
-        (block, groups): (&Block<T>, &[Group<T>]),
+        (block, groups): (&Block<T>, &[RowGroup<T>]),
         steps: Range<usize>,
         filler: T,
     ) {
@@ -96,10 +96,10 @@ impl<T: Float, const GROUPS: usize> Tile<T, GROUPS> {
     }
 }
 
-/// Some steps of a [`Tile`], and one group's place in them.
-type Part<'a, T, const GROUPS: usize> = (&'a mut [[<T as Vectorized>::Lanes; GROUPS]], usize);
+/// Some steps of a [`SkewedTile`], and one group's place in them.
+type TilePart<'a, T, const GROUPS: usize> = (&'a mut [[<T as Vectorized>::Lanes; GROUPS]], usize);
 
-impl<T: Float> Group<T> {
+impl<T: Float> RowGroup<T> {
     /// Reads so many `vectors` of each row, from `step` on. Lanes that are off the block get
     /// whatever lies there.
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -108,7 +108,7 @@ impl<T: Float> Group<T> {
         simd: S,
         cells: &[T],
         (step, vectors): (usize, usize),
-        (tile, index): Part<T, GROUPS>,
+        (tile, index): TilePart<T, GROUPS>,
     ) {
         let from_first = cells.get(step.wrapping_add_signed(self.first)..).unwrap_or_default();
         let whole = vectors.min(from_first.len().saturating_sub(self.span) / T::LANES);
@@ -141,7 +141,7 @@ impl<T: Float> Group<T> {
         &self,
         cells: &[T],
         step: usize,
-        (part, index): Part<T, GROUPS>,
+        (part, index): TilePart<T, GROUPS>,
     ) {
         for (lane, offset) in self.offsets[..T::LANES].iter().enumerate() {
             let row = lanes_or_zero(cells, self.first + (offset + step) as isize);
@@ -158,7 +158,7 @@ impl<T: Float> Group<T> {
         simd: S,
         (width, filler): (usize, T),
         step: usize,
-        (part, index): Part<T, GROUPS>,
+        (part, index): TilePart<T, GROUPS>,
     ) {
         // For each lane, the offsets from `step` of its row's first cell and of its end.
         let lags = load(simd, self.lags.as_ref());

@@ -3,10 +3,10 @@
 //! The sweep keeps no choices, only a copy of its front now and then. To walk back, it sweeps each
 //! stretch of lines again from that copy, but only in the few lanes that can lead to the path.
 
-use super::Plan;
-use super::front::Front;
+use super::LinePlan;
+use super::front::LineFront;
 use super::store::Least;
-use super::sweep::{Sweep, Way};
+use super::sweep::{LineSweep, LineWay};
 use crate::Result;
 use crate::algebra::Float;
 use crate::network::Room;
@@ -19,12 +19,12 @@ const AMPLE_BYTES: u128 = 4 << 20;
 
 /// The best path, if there is one.
 pub(crate) fn best<T: Float>(
-    plan: &Plan,
+    plan: &LinePlan,
     (wants_path, backend): (bool, Backend),
     (room, reporter): (Room, &mut Reporter),
 ) -> Result<Option<Route>> {
     let (stretch, bytes) = if wants_path { stretch::<T>(plan, room) } else { (usize::MAX, 0) };
-    let mut sweep = Sweep::<T>::new(plan, backend, (size_of::<T>(), bytes), (room, reporter))?;
+    let mut sweep = LineSweep::<T>::new(plan, backend, (size_of::<T>(), bytes), (room, reporter))?;
     let mut front = sweep.front();
     let mut store = Least { scores: pages::try_zeroed(front.len())?, backend };
     let (mut copies, mut best) = (Vec::new(), None::<(T, u64)>);
@@ -50,12 +50,12 @@ pub(crate) fn best<T: Float>(
 
 /// Shows `visit` each node that has a score, or with `ends_only` each where a path may stop.
 pub(crate) fn scores<T: Float>(
-    plan: &Plan,
+    plan: &LinePlan,
     (ends_only, backend): (bool, Backend),
     (room, reporter): (Room, &mut Reporter),
     visit: &mut dyn FnMut(u64, Score),
 ) -> Result<()> {
-    let mut sweep = Sweep::<T>::new(plan, backend, (size_of::<T>(), 0), (room, reporter))?;
+    let mut sweep = LineSweep::<T>::new(plan, backend, (size_of::<T>(), 0), (room, reporter))?;
     let mut front = sweep.front();
     let mut store = Least { scores: pages::try_zeroed(front.len())?, backend };
     for line in 0..plan.geometry.count {
@@ -82,13 +82,13 @@ pub(crate) fn scores<T: Float>(
 }
 
 /// The least and the most lanes that a step goes on by, with 0 among them.
-fn shifts(plan: &Plan) -> (isize, isize) {
+fn shifts(plan: &LinePlan) -> (isize, isize) {
     let shifts = plan.offsets.iter().map(|&offset| plan.geometry.shift(offset).1);
     shifts.fold((0, 0), |(least, most), shift| (least.min(shift), most.max(shift)))
 }
 
 /// How many lines lie between two copies, and the bytes that the path then takes.
-fn stretch<T>(plan: &Plan, room: Room) -> (usize, u128) {
+fn stretch<T>(plan: &LinePlan, room: Room) -> (usize, u128) {
     let (geometry, (least, most)) = (&plan.geometry, shifts(plan));
     let line = |lanes: usize| {
         u128::from(plan.program.layers.count) * (lanes * size_of::<T>() + 32) as u128
@@ -108,15 +108,15 @@ fn stretch<T>(plan: &Plan, room: Room) -> (usize, u128) {
 
 /// The nodes of the best path into `last`, each with the pick of the step into it.
 fn walk_back<T: Float>(
-    (plan, sweep): (&Plan, &mut Sweep<T>),
+    (plan, sweep): (&LinePlan, &mut LineSweep<T>),
     last: u64,
-    (copies, stretch): (&[(Front, Vec<T>)], usize),
+    (copies, stretch): (&[(LineFront, Vec<T>)], usize),
     backend: Backend,
     reporter: &mut Reporter,
 ) -> Result<Vec<(u64, u32)>> {
     let (program, geometry, (least, most)) = (plan.program, &plan.geometry, shifts(plan));
     // In the order that breaks ties.
-    let mut ways: Vec<Way> = sweep.steps.iter().flat_map(|(_, ways)| ways).copied().collect();
+    let mut ways: Vec<LineWay> = sweep.steps.iter().flat_map(|(_, ways)| ways).copied().collect();
     ways.sort_by_key(|way| (program.steps[way.out.0].by, way.layer));
     let (mut visits, mut node, mut store) =
         (Vec::new(), Some(last), Least { scores: Vec::new(), backend });
@@ -125,7 +125,8 @@ fn walk_back<T: Float>(
         let back =
             |shift: isize| lane.saturating_add_signed(shift.saturating_mul(-(steps as isize)));
         let window = back(most)..geometry.width.min(back(least).saturating_add(1));
-        let mut front = Front::new(steps + geometry.depth, program.layers.count as usize, window);
+        let mut front =
+            LineFront::new(steps + geometry.depth, program.layers.count as usize, window);
         store.scores.clear();
         pages::grow(&mut store.scores, T::WALL, front.len(), reporter)?;
         let (copy, scores) = &copies[line / stretch];
@@ -151,9 +152,9 @@ fn walk_back<T: Float>(
 
 /// The node before this one on its best path, unless that starts here; and the pick of the step.
 fn step_back<T: Float>(
-    (plan, sweep): (&Plan, &mut Sweep<T>),
+    (plan, sweep): (&LinePlan, &mut LineSweep<T>),
     node: u64,
-    ways: &[Way],
+    ways: &[LineWay],
     score: &dyn Fn(crate::area::Pos, usize) -> Option<T>,
 ) -> Result<(Option<u64>, u32)> {
     let program = plan.program;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 /// A ring of lines. Each has a value for each layer, in each of some lanes.
 #[derive(Clone)]
-pub(super) struct Front {
+pub(super) struct LineFront {
     /// The lanes that it has room for.
     pub window: Range<usize>,
     layers: usize,
@@ -14,7 +14,7 @@ pub(super) struct Front {
     reached: Vec<bool>,
 }
 
-impl Front {
+impl LineFront {
     pub fn new(lines: usize, layers: usize, window: Range<usize>) -> Self {
         Self { window, layers, used: vec![0..0; lines], reached: vec![false; lines * layers] }
     }

@@ -30,14 +30,14 @@ const MOST_WAYS: u64 = 1 << 16;
 const MOST_KEPT_NODES: u128 = 1 << 28;
 
 /// A program that a sweep serves.
-pub(crate) struct Plan<'p> {
+pub(crate) struct LinePlan<'p> {
     program: &'p Program<'p>,
     /// Of each step.
     offsets: Vec<Move>,
     geometry: Geometry,
 }
 
-impl<'p> Plan<'p> {
+impl<'p> LinePlan<'p> {
     pub fn new(program: &'p Program<'p>) -> Option<Self> {
         let offsets = program.plain_offsets()?;
         let is_by_columns = program.cells().view().is_some_and(|cells| cells.is_column_major());

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::Plan;
-use super::front::Front;
-use super::sweep::Sweep;
+use super::LinePlan;
+use super::front::LineFront;
+use super::sweep::LineSweep;
 use crate::Result;
 use crate::algebra::{Algebra, Float};
 use crate::graph::count_too_large;
@@ -14,13 +14,13 @@ use crate::simd::{Backend, Element, autovectorize};
 
 /// What some steps cost, lane by lane. A wall is a step that is not taken.
 #[derive(Clone, Copy)]
-pub(super) enum Costs<'c, T> {
+pub(super) enum LaneCosts<'c, T> {
     /// One cost, for so many lanes.
     Same(T, usize),
     Each(&'c [T]),
 }
 
-impl<T: Copy> Costs<'_, T> {
+impl<T: Copy> LaneCosts<'_, T> {
     pub fn len(self) -> usize {
         match self {
             Self::Same(_, count) => count,
@@ -36,8 +36,8 @@ impl<T: Copy> Costs<'_, T> {
     }
 }
 
-/// The values of a [`Front`], by their indices.
-pub(super) trait Store<T: Copy> {
+/// The values of a [`LineFront`], by their indices.
+pub(super) trait LineStore<T: Copy> {
     fn clear(&mut self, nodes: Range<usize>);
 
     fn is_reached(&self, node: usize) -> bool;
@@ -46,10 +46,10 @@ pub(super) trait Store<T: Copy> {
     fn start(&mut self, node: usize, score: T);
 
     /// Adds to the nodes from `to` on the paths into those from `from` on, each longer by a step.
-    fn extend(&mut self, to: usize, from: usize, costs: Costs<T>);
+    fn extend(&mut self, to: usize, from: usize, costs: LaneCosts<T>);
 
     /// The same, in place of what those nodes held.
-    fn replace(&mut self, to: usize, from: usize, costs: Costs<T>) {
+    fn replace(&mut self, to: usize, from: usize, costs: LaneCosts<T>) {
         self.clear(to..to + costs.len());
         self.extend(to, from, costs);
     }
@@ -64,7 +64,7 @@ pub(super) struct Least<T> {
     pub backend: Backend,
 }
 
-impl<T: Float> Store<T> for Least<T> {
+impl<T: Float> LineStore<T> for Least<T> {
     fn clear(&mut self, nodes: Range<usize>) {
         autovectorize!(self.backend, self.scores[nodes].fill(T::WALL));
     }
@@ -77,17 +77,17 @@ impl<T: Float> Store<T> for Least<T> {
         self.scores[node] = if score < self.scores[node] { score } else { self.scores[node] };
     }
 
-    fn extend(&mut self, to: usize, from: usize, costs: Costs<T>) {
+    fn extend(&mut self, to: usize, from: usize, costs: LaneCosts<T>) {
         self.relax::<true>(to, from, costs);
     }
 
-    fn replace(&mut self, to: usize, from: usize, costs: Costs<T>) {
+    fn replace(&mut self, to: usize, from: usize, costs: LaneCosts<T>) {
         self.relax::<false>(to, from, costs);
     }
 }
 
 impl<T: Float> Least<T> {
-    fn relax<const KEEPS: bool>(&mut self, to: usize, from: usize, costs: Costs<T>) {
+    fn relax<const KEEPS: bool>(&mut self, to: usize, from: usize, costs: LaneCosts<T>) {
         let [to, from] = both(&mut self.scores, to, from, costs.len());
         // A cost out of a node that no path reaches may be NaN, and then loses this comparison.
         let relax = |best: &mut T, score: T| {
@@ -98,12 +98,12 @@ impl<T: Float> Least<T> {
         autovectorize!(
             self.backend,
             match costs {
-                Costs::Same(cost, _) => {
+                LaneCosts::Same(cost, _) => {
                     for (best, before) in to.iter_mut().zip(&*from) {
                         relax(best, before.plus(cost));
                     }
                 }
-                Costs::Each(costs) => {
+                LaneCosts::Each(costs) => {
                     for ((best, before), &cost) in to.iter_mut().zip(&*from).zip(costs) {
                         relax(best, before.plus(cost));
                     }
@@ -116,8 +116,8 @@ impl<T: Float> Least<T> {
 /// The nodes of a block of one line, while their values are being worked out. The first step into a
 /// layer writes over what it held, which saves a pass to clear it.
 pub(super) struct Draft<'a, T: Copy> {
-    pub front: &'a mut Front,
-    pub store: &'a mut dyn Store<T>,
+    pub front: &'a mut LineFront,
+    pub store: &'a mut dyn LineStore<T>,
     /// The place of the line's first layer in the front.
     pub base: usize,
     pub lanes: Range<usize>,
@@ -148,7 +148,7 @@ impl<T: Copy> Draft<'_, T> {
 
     /// Adds to a `layer`, from this `lane` on, the paths into the nodes `from` on, each longer by a step.
     #[inline]
-    pub fn extend(&mut self, (layer, lane): (usize, usize), from: usize, costs: Costs<T>) {
+    pub fn extend(&mut self, (layer, lane): (usize, usize), from: usize, costs: LaneCosts<T>) {
         self.front.reach(self.base + layer);
         match self.open(layer, lane..lane + costs.len()) {
             (to, true) => self.store.replace(to, from, costs),
@@ -169,7 +169,7 @@ struct Folded<'a, A: Algebra<f64>> {
     values: Vec<A::Value>,
 }
 
-impl<A: Algebra<f64>> Store<f64> for Folded<'_, A> {
+impl<A: Algebra<f64>> LineStore<f64> for Folded<'_, A> {
     fn clear(&mut self, nodes: Range<usize>) {
         self.values[nodes].fill(self.algebra.no_path());
     }
@@ -182,7 +182,7 @@ impl<A: Algebra<f64>> Store<f64> for Folded<'_, A> {
         self.algebra.add(&mut self.values[node], &self.algebra.start(score));
     }
 
-    fn extend(&mut self, to: usize, from: usize, costs: Costs<f64>) {
+    fn extend(&mut self, to: usize, from: usize, costs: LaneCosts<f64>) {
         let [to, from] = both(&mut self.values, to, from, costs.len());
         for (lane, (total, before)) in to.iter_mut().zip(&*from).enumerate() {
             if !self.algebra.is_no_path(before) && !costs.get(lane).is_wall() {
@@ -194,13 +194,14 @@ impl<A: Algebra<f64>> Store<f64> for Folded<'_, A> {
 
 /// The value of all the legal paths.
 pub(crate) fn fold<A: Algebra<f64>>(
-    plan: &Plan,
+    plan: &LinePlan,
     algebra: &A,
     backend: Backend,
     (room, reporter): (Room, &mut Reporter),
 ) -> Result<A::Value> {
-    let mut sweep = Sweep::<f64>::new(plan, backend, (size_of::<A::Value>(), 0), (room, reporter))?;
-    let mut front: Front = sweep.front();
+    let mut sweep =
+        LineSweep::<f64>::new(plan, backend, (size_of::<A::Value>(), 0), (room, reporter))?;
+    let mut front: LineFront = sweep.front();
     let mut store =
         Folded { algebra, values: pages::filled(algebra.no_path(), front.len(), reporter)? };
     let (mut total, nodes) = (algebra.no_path(), front.len() as u128);

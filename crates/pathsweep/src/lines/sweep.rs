@@ -2,17 +2,17 @@
 
 use std::ops::Range;
 
-use super::Plan;
-use super::front::{Front, shared};
+use super::LinePlan;
+use super::front::{LineFront, shared};
 use super::geometry::has_room;
-use super::store::{Costs, Draft, Store};
+use super::store::{Draft, LaneCosts, LineStore};
 use crate::algebra::Float;
 use crate::area::{Area, Pos};
-use crate::formula::{Block, Fault, Lanes};
+use crate::formula::{BlockEvaluator, Fault, Lanes};
 use crate::input::pieces;
 use crate::network::Room;
 use crate::problem::CellSet;
-use crate::program::{Cause, Program, Score, Step, Walker, slot};
+use crate::program::{Cause, CompiledMove, Program, Score, Walker, slot};
 use crate::runtime::{Reporter, pages};
 use crate::simd::{Backend, autovectorize};
 use crate::{Move, Result};
@@ -22,21 +22,21 @@ const LARGEST_COST: f64 = 1e290;
 
 /// One step, from one layer.
 #[derive(Clone, Copy)]
-pub(super) struct Way {
+pub(super) struct LineWay {
     pub layer: usize,
     /// As the walker takes it.
     pub out: (usize, u64),
 }
 
-pub(super) struct Sweep<'p, T> {
-    plan: &'p Plan<'p>,
+pub(super) struct LineSweep<'p, T> {
+    plan: &'p LinePlan<'p>,
     pub walker: Walker<'p>,
-    block: Block<'p, T>,
+    block: BlockEvaluator<'p, T>,
     backend: Backend,
     /// For each step that has room on the grid, its offset and the ways that take it.
-    pub steps: Vec<(Move, Vec<Way>)>,
+    pub steps: Vec<(Move, Vec<LineWay>)>,
     /// For each step, layer and pick.
-    arrivals: Vec<Arrival>,
+    arrivals: Vec<Destination>,
     /// For each layer, the user's states.
     states: Vec<Vec<i64>>,
     /// Under a corridor, lanes that hold all the open cells of each line.
@@ -49,7 +49,7 @@ pub(super) struct Sweep<'p, T> {
 }
 
 /// Some lanes of a block, and the nodes that one way joins in them.
-struct Stretch {
+struct JoinedLanes {
     line: usize,
     /// The first lane of the block.
     first: usize,
@@ -57,22 +57,22 @@ struct Stretch {
     lanes: Range<usize>,
     /// Where the first of them comes from, in the store.
     from: usize,
-    way: Way,
+    way: LineWay,
     pick: u32,
 }
 
 /// Where a way and a pick lead, if the cells have no say in that.
 #[derive(Clone, Copy)]
-enum Arrival {
+enum Destination {
     Unknown,
     OutOfRange,
     Layer(u64),
 }
 
-impl<'p, T: Float> Sweep<'p, T> {
+impl<'p, T: Float> LineSweep<'p, T> {
     /// Refuses a budget too small for so many bytes a node of the front, and so many more.
     pub fn new(
-        plan: &'p Plan<'p>,
+        plan: &'p LinePlan<'p>,
         backend: Backend,
         (node_bytes, more): (usize, u128),
         (room, reporter): (Room, &mut Reporter),
@@ -83,10 +83,10 @@ impl<'p, T: Float> Sweep<'p, T> {
             (geometry.depth + 1) as u128 * u128::from(layers.count) * geometry.width as u128;
         let ways = program.steps.len() * layers.count as usize * program.picks as usize;
         let fixed = program.code.block_bytes(&program.formulas_of_steps())
-            + ways * size_of::<Arrival>()
+            + ways * size_of::<Destination>()
             + layers.count as usize
                 * (program.steps.len() + layers.states.len() + 2)
-                * size_of::<Way>()
+                * size_of::<LineWay>()
             + usize::from(has_corridor) * geometry.count * size_of::<Range<usize>>();
         let bytes = nodes * node_bytes as u128 + more + fixed as u128;
         room.afford("a sweep of these states", bytes, Some(bytes))?;
@@ -99,7 +99,7 @@ impl<'p, T: Float> Sweep<'p, T> {
         let mut steps: Vec<_> = plan.offsets.iter().map(|&offset| (offset, Vec::new())).collect();
         for layer in 0..layers.count {
             for &out in &program.ways_out[layers.automaton.get(layer) as usize] {
-                steps[out.0].1.push(Way { layer: layer as usize, out });
+                steps[out.0].1.push(LineWay { layer: layer as usize, out });
             }
         }
         steps.retain(|(offset, ways)| has_room(*offset, program.shape) && !ways.is_empty());
@@ -122,9 +122,9 @@ impl<'p, T: Float> Sweep<'p, T> {
         Ok(Self {
             plan,
             walker: Walker::new(program),
-            block: Block::new(&program.code, backend),
+            block: BlockEvaluator::new(&program.code, backend),
             backend,
-            arrivals: vec![Arrival::Unknown; ways],
+            arrivals: vec![Destination::Unknown; ways],
             steps,
             states: (0..layers.count).map(states).collect(),
             open_lanes,
@@ -135,16 +135,16 @@ impl<'p, T: Float> Sweep<'p, T> {
     }
 
     /// A front with room for every lane, and for just the lines that steps reach back to.
-    pub fn front(&self) -> Front {
-        Front::new(self.plan.geometry.depth + 1, self.states.len(), 0..self.plan.geometry.width)
+    pub fn front(&self) -> LineFront {
+        LineFront::new(self.plan.geometry.depth + 1, self.states.len(), 0..self.plan.geometry.width)
     }
 
     /// Works out the values of a `line`, from those of the lines before it.
     pub fn line(
         &mut self,
         line: usize,
-        front: &mut Front,
-        store: &mut dyn Store<T>,
+        front: &mut LineFront,
+        store: &mut dyn LineStore<T>,
         reporter: &mut Reporter,
     ) -> Result<()> {
         let lanes =
@@ -153,7 +153,7 @@ impl<'p, T: Float> Sweep<'p, T> {
         // Blocks of equal size leave no short one at the end.
         let size = lanes
             .len()
-            .div_ceil(lanes.len().div_ceil(Block::<T>::MOST_LANES).max(1))
+            .div_ceil(lanes.len().div_ceil(BlockEvaluator::<T>::MOST_LANES).max(1))
             .next_multiple_of(16);
         let mut is_stale = std::mem::take(&mut self.is_stale);
         for lanes in pieces(lanes, size.max(1)) {
@@ -179,7 +179,7 @@ impl<'p, T: Float> Sweep<'p, T> {
         line: usize,
         lanes: &Range<usize>,
     ) -> impl Iterator<Item = (usize, Pos)> + use<'p, T> {
-        let Plan { program, geometry, .. } = self.plan;
+        let LinePlan { program, geometry, .. } = self.plan;
         let hull: Area = cells.hull.clone().transposed_if(program.problem.orientation.transposed);
         let lanes = shared(lanes, &geometry.crossing(line, &hull));
         lanes
@@ -221,8 +221,8 @@ impl<'p, T: Float> Sweep<'p, T> {
     pub fn ends(
         &mut self,
         line: usize,
-        front: &Front,
-        store: &dyn Store<T>,
+        front: &LineFront,
+        store: &dyn LineStore<T>,
     ) -> Result<Vec<(u64, usize)>> {
         let (program, mut ends) = (self.plan.program, Vec::new());
         for (lane, cell) in self.among(&program.problem.end, line, &front.used(line)) {
@@ -250,7 +250,7 @@ impl<'p, T: Float> Sweep<'p, T> {
 
     /// Turns to a block of cells.
     fn enter(&mut self, line: usize, lanes: &Range<usize>) {
-        let Plan { program, geometry, .. } = self.plan;
+        let LinePlan { program, geometry, .. } = self.plan;
         self.block.begin(lanes.len());
         self.set_cells(slot::ENTERED, (line, lanes.start), Move::new(0, 0));
         self.open.clear();
@@ -295,7 +295,7 @@ impl<'p, T: Float> Sweep<'p, T> {
                     let (first, from) = (block.start, draft.front.index(base + way.layer, source));
                     let lanes = lanes.start - first..lanes.end - first;
                     reporter.work(program.work * (4 + lanes.len() / 8))?;
-                    self.take(&Stretch { line, first, lanes, from, way, pick }, draft)?;
+                    self.take(&JoinedLanes { line, first, lanes, from, way, pick }, draft)?;
                 }
             }
         }
@@ -303,7 +303,7 @@ impl<'p, T: Float> Sweep<'p, T> {
     }
 
     /// Takes one way in the lanes of a stretch: on vectors, and then by the walker where those are in doubt.
-    fn take(&mut self, stretch: &Stretch, draft: &mut Draft<T>) -> Result<()> {
+    fn take(&mut self, stretch: &JoinedLanes, draft: &mut Draft<T>) -> Result<()> {
         for (&state, slot) in self.states[stretch.way.layer].iter().zip(slot::STATES..) {
             self.block.set(slot, Lanes::Same(state.into()));
         }
@@ -323,17 +323,17 @@ impl<'p, T: Float> Sweep<'p, T> {
     /// Takes a step in the lanes that are not in doubt. If it fails, it has taken none.
     fn on_vectors(
         &mut self,
-        step: &Step,
-        stretch: &Stretch,
+        step: &CompiledMove,
+        stretch: &JoinedLanes,
         draft: &mut Draft<T>,
     ) -> Result<(), Fault> {
         let Program { code, layers, picks, .. } = self.plan.program;
         let (picks, block, lanes) = (*picks as usize, &mut self.block, stretch.lanes.clone());
-        let Stretch { way, pick, .. } = *stretch;
+        let JoinedLanes { way, pick, .. } = *stretch;
         let number = (way.out.0 * self.states.len() + way.layer) * picks + pick as usize;
         let (arrival, mut varied) = (&mut self.arrivals[number], Vec::new());
         let found = match *arrival {
-            Arrival::Unknown => {
+            Destination::Unknown => {
                 step.updates.iter().try_for_each(|&update| block.evaluate(update).map(drop))?;
                 let mut layer = layers.automaton.part(way.out.1 as i64).or(Some(0));
                 for (&state, &digit) in step.states.iter().zip(&layers.states) {
@@ -345,7 +345,7 @@ impl<'p, T: Float> Sweep<'p, T> {
                         _ => varied.push((state, digit)),
                     }
                 }
-                let found = layer.map_or(Arrival::OutOfRange, Arrival::Layer);
+                let found = layer.map_or(Destination::OutOfRange, Destination::Layer);
                 let mut formulas = step.updates.iter().chain(&step.states);
                 if formulas.all(|&id| code.reads(id) & slot::OF_CELLS == 0) {
                     *arrival = found;
@@ -354,14 +354,14 @@ impl<'p, T: Float> Sweep<'p, T> {
             }
             known => known,
         };
-        let Arrival::Layer(layer) = found else { return Ok(()) };
+        let Destination::Layer(layer) = found else { return Ok(()) };
         let allow = match step.allow.map(|allow| block.evaluate(allow)).transpose()? {
             Some(Lanes::Same(holds)) if !holds.is_true() => return Ok(()),
             Some(Lanes::Same(_)) | None => None,
             Some(_) => step.allow,
         };
         let cost = step.cost.expect("a move has a cost");
-        let is_masked = |block: &Block<T>| {
+        let is_masked = |block: &BlockEvaluator<T>| {
             allow.is_some() || !self.open.is_empty() || !block.doubts().is_empty()
         };
         let mut costs = match block.evaluate(cost)? {
@@ -369,13 +369,13 @@ impl<'p, T: Float> Sweep<'p, T> {
                 return Err(Fault::Overflow);
             }
             Lanes::Same(cost) if !is_masked(block) => {
-                Costs::Same(T::from_number(cost), lanes.len())
+                LaneCosts::Same(T::from_number(cost), lanes.len())
             }
-            _ => Costs::Each(&[]),
+            _ => LaneCosts::Each(&[]),
         };
         let planes = varied.iter().map(|&(state, _)| state).chain(allow);
         planes
-            .chain(matches!(costs, Costs::Each(_)).then_some(cost))
+            .chain(matches!(costs, LaneCosts::Each(_)).then_some(cost))
             .for_each(|id| block.spread(id));
         if is_masked(block) {
             self.scratch.clear();
@@ -384,9 +384,9 @@ impl<'p, T: Float> Sweep<'p, T> {
                 mask(self.backend, &mut self.scratch, test);
             }
             block.doubts().iter().for_each(|&lane| self.scratch[lane] = T::WALL);
-            costs = Costs::Each(&self.scratch[lanes.clone()]);
-        } else if let Costs::Each(_) = costs {
-            costs = Costs::Each(&block.plane(cost)[lanes.clone()]);
+            costs = LaneCosts::Each(&self.scratch[lanes.clone()]);
+        } else if let LaneCosts::Each(_) = costs {
+            costs = LaneCosts::Each(&block.plane(cost)[lanes.clone()]);
         }
 
         let mut extend = |layer: u64, offset: usize, costs| {
@@ -405,26 +405,26 @@ impl<'p, T: Float> Sweep<'p, T> {
                 digit.part(block.plane(state)[lane].to_f64() as i64)
             };
             if let Some(rest) = varied.iter().map(part).sum::<Option<u64>>() {
-                extend(layer + rest, offset, Costs::Same(costs.get(offset), 1));
+                extend(layer + rest, offset, LaneCosts::Same(costs.get(offset), 1));
             }
         }
         Ok(())
     }
 
     /// Takes a step in one lane, by the walker.
-    fn walk(&mut self, stretch: &Stretch, lane: usize, draft: &mut Draft<T>) -> Result<()> {
+    fn walk(&mut self, stretch: &JoinedLanes, lane: usize, draft: &mut Draft<T>) -> Result<()> {
         let from = stretch.from + lane - stretch.lanes.start;
         let cell = self.plan.geometry.cell(stretch.line, stretch.first + lane);
         if draft.store.is_reached(from)
             && let Some((layer, cost)) = self.arrive(cell, stretch.way, stretch.pick)?
         {
-            draft.extend((layer, stretch.first + lane), from, Costs::Same(cost, 1));
+            draft.extend((layer, stretch.first + lane), from, LaneCosts::Same(cost, 1));
         }
         Ok(())
     }
 
     /// The layer and the cost of coming into `cell` by a `way`, if that is legal.
-    pub fn arrive(&mut self, cell: Pos, way: Way, pick: u32) -> Result<Option<(usize, T)>> {
+    pub fn arrive(&mut self, cell: Pos, way: LineWay, pick: u32) -> Result<Option<(usize, T)>> {
         let Move { dr, dc } = self.plan.offsets[way.out.0];
         let before = (cell.0.wrapping_add_signed(-dr), cell.1.wrapping_add_signed(-dc));
         self.walker.stand(before, way.layer as u64, None);

@@ -66,7 +66,7 @@ enum Beyond {
 }
 
 /// The rows and the columns that a run has room in. Columns that wrap round have no end.
-type Room = (usize, Option<usize>);
+type RunRoom = (usize, Option<usize>);
 
 impl Automaton {
     /// For so many `steps`, each of which `ends_move` or is followed by the next. Chains whose first
@@ -136,7 +136,7 @@ impl Runs {
         })
     }
 
-    fn counters(&self, (rows, cols): Room) -> impl Iterator<Item = Counter> {
+    fn counters(&self, (rows, cols): RunRoom) -> impl Iterator<Item = Counter> {
         self.limits.iter().map(move |limit| {
             let fit = |count: usize, step: isize| {
                 count.saturating_sub(1).checked_div(step.unsigned_abs()).unwrap_or(usize::MAX)
@@ -156,18 +156,18 @@ impl Runs {
         })
     }
 
-    fn count(&self, room: Room) -> usize {
+    fn count(&self, room: RunRoom) -> usize {
         1 + self.counters(room).map(|counter| counter.counted).sum::<usize>()
     }
 
     /// At most how many bytes the states take, with the engines' own lists of their ways.
-    fn bytes(&self, room: Room) -> u128 {
+    fn bytes(&self, room: RunRoom) -> u128 {
         let (steps, states) = (self.limits.len(), self.count(room));
         let ways = (steps + 1) * states + steps;
         (3 * ways * size_of::<Way>() + states * size_of::<State>()) as u128
     }
 
-    fn build(&self, room: Room) -> States {
+    fn build(&self, room: RunRoom) -> States {
         let (counters, mut states) = (Vec::from_iter(self.counters(room)), vec![State::start()]);
         for (by, counter) in counters.iter().enumerate() {
             let state = |run| State {
@@ -239,7 +239,7 @@ impl Machine {
         }
     }
 
-    fn room(&self, (rows, cols): Pos) -> Room {
+    fn room(&self, (rows, cols): Pos) -> RunRoom {
         let (rows, cols) = if self.transposed { (cols, rows) } else { (rows, cols) };
         (rows, (!self.wraps).then_some(cols))
     }

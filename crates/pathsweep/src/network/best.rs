@@ -27,12 +27,12 @@ pub(crate) enum Aim {
 /// The best paths from the source.
 pub(crate) struct Tree {
     pub reached: Reached,
-    best: Vec<Arrival>,
+    best: Vec<BestWay>,
 }
 
 /// The best way into a node so far.
 #[derive(Clone, Copy)]
-struct Arrival {
+struct BestWay {
     score: Score,
     /// The number of the node before.
     from: u32,
@@ -41,7 +41,7 @@ struct Arrival {
     rank: u8,
 }
 
-const UNREACHED: Arrival = Arrival { score: Score::NONE, from: 0, pick: 0, rank: u8::MAX };
+const UNREACHED: BestWay = BestWay { score: Score::NONE, from: 0, pick: 0, rank: u8::MAX };
 
 impl Tree {
     pub fn new(
@@ -74,7 +74,7 @@ impl Tree {
     ) -> Result<Result<Self, u64>> {
         let mut reached = Reached::new(network.node_count(), room)?;
         reached.add(SOURCE)?;
-        let mut best = vec![Arrival { score: program.initial, ..UNREACHED }];
+        let mut best = vec![BestWay { score: program.initial, ..UNREACHED }];
         // Of equal scores the earlier found comes first, which crosses a plateau by few steps.
         let mut queue = BinaryHeap::from([Reverse((program.initial, 0_u32))]);
         while let Some(Reverse((score, from))) = queue.pop() {
@@ -93,7 +93,7 @@ impl Tree {
                 let (number, is_new) = reached.add(link.to)?;
                 best.extend(is_new.then_some(UNREACHED));
                 if link.score < best[number].score {
-                    best[number] = Arrival { score: link.score, from, pick: link.pick, rank: 0 };
+                    best[number] = BestWay { score: link.score, from, pick: link.pick, rank: 0 };
                     if queue.len() == queue.capacity() {
                         room.afford_links(queue.len(), size_of::<(Score, u32)>())?;
                     }
@@ -117,13 +117,13 @@ impl Tree {
         let nodes = &survey.reached.nodes;
         let mut best = vec![UNREACHED; nodes.len()];
         best[0].score = program.initial;
-        let key = |arrival: Arrival| {
+        let key = |arrival: BestWay| {
             (arrival.score, arrival.rank, nodes[arrival.from as usize], arrival.pick)
         };
         for &from in &survey.order {
             let node = nodes[from as usize];
             network.links(node, Some(best[from as usize].score), reporter, &mut |link| {
-                let arrival = Arrival {
+                let arrival = BestWay {
                     score: link.score,
                     from,
                     pick: link.pick,

@@ -29,7 +29,7 @@ const WORD: u32 = u32::BITS;
 const MEETINGS: usize = 1 << 12;
 
 /// A place on the map, and a layer.
-type Node = (u32, u32);
+type FlatNode = (u32, u32);
 
 /// Some nodes at one place: a bit for each layer from the `first`, which begins a word.
 #[derive(Clone, Copy)]
@@ -40,7 +40,7 @@ struct Nodes {
 }
 
 impl Nodes {
-    fn each(self) -> impl Iterator<Item = Node> {
+    fn each(self) -> impl Iterator<Item = FlatNode> {
         let bits =
             (0..WORD - self.bits.leading_zeros()).filter(move |bit| self.bits >> bit & 1 == 1);
         bits.map(move |bit| (self.place, self.first + bit))
@@ -49,14 +49,14 @@ impl Nodes {
 
 /// Where one way out of a layer leads, into one kind of cell.
 #[derive(Clone, Copy)]
-struct Entry {
+struct KindExit {
     next: u32,
     /// The layers of the same word that are known to shift alike, and to stay in one word.
     peers: u32,
 }
 
 /// The grid as a kind for each cell, inside a border as wide as the longest move. Kind 0 is a wall.
-struct Map {
+struct KindGrid {
     kinds: Vec<u8>,
     kind_count: usize,
     border: Pos,
@@ -72,7 +72,7 @@ pub(crate) fn breadth_first(
     let (Some(offsets), Some(cost)) = (program.plain_offsets(), one_cost(program)) else {
         return Ok(None);
     };
-    let Some(map) = Map::new(program, &offsets, room, reporter)? else { return Ok(None) };
+    let Some(map) = KindGrid::new(program, &offsets, room, reporter)? else { return Ok(None) };
     let mut starts = Vec::new();
     let mut walker = Walker::new(program);
     walker.links(SOURCE, Some(program.initial), reporter, &mut |link| {
@@ -86,9 +86,9 @@ pub(crate) fn breadth_first(
 
     let fan = program.steps.len() * program.picks as usize;
     let shifts = offsets.iter().map(|step| (step.dr * map.pitch as isize + step.dc) as u32);
-    let mut search = Search {
+    let mut search = BreadthFirst {
         table: vec![
-            Entry { next: UNTRIED, peers: 0 };
+            KindExit { next: UNTRIED, peers: 0 };
             program.layers.count as usize * fan * map.kind_count
         ],
         shifts: shifts.flat_map(|shift| (0..program.picks).map(move |_| shift)).collect(),
@@ -133,7 +133,7 @@ fn one_cost(program: &Program) -> Option<Score> {
     program.scoring.of(cost).filter(|_| bounds.low == bounds.high && bounds.low >= 0.0)
 }
 
-impl Map {
+impl KindGrid {
     /// `None` if the cells are of too many kinds, or the table or the bits would be too large.
     fn new(
         program: &Program,
@@ -168,7 +168,7 @@ impl Map {
             return Ok(None);
         }
         let bytes =
-            places + bits / 8 + u128::from(entries) * (kind_count * size_of::<Entry>()) as u128;
+            places + bits / 8 + u128::from(entries) * (kind_count * size_of::<KindExit>()) as u128;
         room.afford("a map of the states at every cell", 2 * bytes, None)?;
 
         let border = (border.0 + 1, border.1);
@@ -198,11 +198,11 @@ impl Map {
     }
 }
 
-struct Search<'p> {
+struct BreadthFirst<'p> {
     walker: Walker<'p>,
-    map: Map,
+    map: KindGrid,
     /// For each layer, for each way out with each pick, for each kind.
-    table: Vec<Entry>,
+    table: Vec<KindExit>,
     /// What each way out with each pick adds to a place.
     shifts: Vec<u32>,
     seen: Vec<u32>,
@@ -218,7 +218,7 @@ struct Search<'p> {
     room: Room,
 }
 
-impl Search<'_> {
+impl BreadthFirst<'_> {
     fn run(
         &mut self,
         starts: &[Link],
@@ -277,7 +277,7 @@ impl Search<'_> {
             let (to, mut rest) = (place.wrapping_add(self.shifts[way]), bits);
             while rest != 0 {
                 let lowest = rest.trailing_zeros();
-                let Entry { next, peers } = self.entry((place, first + lowest), way)?;
+                let KindExit { next, peers } = self.entry((place, first + lowest), way)?;
                 if next != ILLEGAL {
                     self.offer((to, next), (rest & peers) >> lowest)?;
                 }
@@ -289,7 +289,7 @@ impl Search<'_> {
 
     /// Queues the layers that have these `bits`, counted from a node's own, unless they have been seen.
     #[inline(always)]
-    fn offer(&mut self, (place, layer): Node, bits: u32) -> Result<()> {
+    fn offer(&mut self, (place, layer): FlatNode, bits: u32) -> Result<()> {
         let first = layer - layer % WORD;
         let at = u64::from(place) * self.stride + u64::from(first);
         let (word, shift) = (&mut self.seen[(at / u64::from(WORD)) as usize], at as u32 % WORD);
@@ -311,18 +311,23 @@ impl Search<'_> {
 
     /// Where a way out of a node leads, from the table or else from the walker.
     #[inline(always)]
-    fn entry(&mut self, (place, layer): Node, way: usize) -> Result<Entry> {
+    fn entry(&mut self, (place, layer): FlatNode, way: usize) -> Result<KindExit> {
         let kind = self.map.kinds[place.wrapping_add(self.shifts[way]) as usize];
         let column = way * self.map.kind_count + usize::from(kind);
         match self.table[layer as usize * self.shifts.len() * self.map.kind_count + column] {
-            Entry { next: UNTRIED, .. } => self.try_step((place, layer), way, column),
+            KindExit { next: UNTRIED, .. } => self.try_step((place, layer), way, column),
             entry => Ok(entry),
         }
     }
 
     /// Fills one `column` of a layer's row in the table.
     #[cold]
-    fn try_step(&mut self, (place, layer): Node, way: usize, column: usize) -> Result<Entry> {
+    fn try_step(
+        &mut self,
+        (place, layer): FlatNode,
+        way: usize,
+        column: usize,
+    ) -> Result<KindExit> {
         let program = self.walker.program;
         let picks = program.picks as usize;
         let ways = self.walker.stand(self.map.cell(place), layer.into(), None);
@@ -341,11 +346,11 @@ impl Search<'_> {
                 peers |= 1 << (other % WORD);
             }
         }
-        self.table[layer as usize * width + column] = Entry { next, peers };
-        Ok(Entry { next, peers })
+        self.table[layer as usize * width + column] = KindExit { next, peers };
+        Ok(KindExit { next, peers })
     }
 
-    fn may_stop(&mut self, (place, layer): Node) -> Result<bool> {
+    fn may_stop(&mut self, (place, layer): FlatNode) -> Result<bool> {
         self.walker.stand(self.map.cell(place), layer.into(), None);
         let stop = self.walker.is_at_end().then(|| self.walker.stop(0));
         let Program { code, finish, .. } = self.walker.program;
@@ -358,7 +363,7 @@ impl Search<'_> {
     /// Finds a node before each, among those of one step fewer. The `levels` tell where those begin.
     fn walk_back(
         &mut self,
-        mut node: Node,
+        mut node: FlatNode,
         levels: &[usize],
         starts: &[Link],
         reporter: &mut Reporter,

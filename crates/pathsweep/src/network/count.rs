@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::best::improving;
 use super::fold::fold;
 use super::survey::Survey;
-use super::{Aim, Link, Network, Room, SINK, SOURCE, Tree, Visit, loop_through};
+use super::{Aim, Link, Network, OnLink, Room, SINK, SOURCE, Tree, loop_through};
 use crate::algebra::Algebra;
 use crate::error::phrase;
 use crate::program::{Joining, Program, Score, Walker};
@@ -67,7 +67,7 @@ impl Network for BestLinks<'_> {
         node: u64,
         _: Option<Score>,
         reporter: &mut Reporter,
-        visit: Visit,
+        visit: OnLink,
     ) -> Result<()> {
         let is_sum = self.walker.program.scoring.joining == Joining::Sum;
         self.walker.links(node, self.tree.score(node), reporter, &mut |link| {
@@ -116,7 +116,7 @@ impl Network for ByScore<'_> {
         node: u64,
         _: Option<Score>,
         reporter: &mut Reporter,
-        visit: Visit,
+        visit: OnLink,
     ) -> Result<()> {
         let program = self.walker.program;
         let (node, score) =

@@ -9,7 +9,7 @@
 
 use super::{Network, Room, SOURCE};
 use crate::algebra::Algebra;
-use crate::formula::{Block, Lanes, inside};
+use crate::formula::{BlockEvaluator, Lanes, inside};
 use crate::input::pieces;
 use crate::program::{Program, Walker, slot};
 use crate::runtime::{Reporter, pages};
@@ -17,7 +17,7 @@ use crate::simd::Backend;
 use crate::{Move, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Visit {
+enum Status {
     NotYet,
     Begun,
     Done,
@@ -46,7 +46,7 @@ pub(crate) fn count_by_memo<A: Algebra<f64>>(
 
     let mut counts = pages::filled(algebra.no_path(), cells, reporter)?;
     let (mut visits, walker) =
-        (pages::filled(Visit::NotYet, cells, reporter)?, &mut Walker::new(program));
+        (pages::filled(Status::NotYet, cells, reporter)?, &mut Walker::new(program));
     walker.links(SOURCE, None, reporter, &mut |start| {
         counts[start.to as usize] = algebra.start(0.0);
         Ok(())
@@ -68,18 +68,18 @@ pub(crate) fn count_by_memo<A: Algebra<f64>>(
         }
         let end = end.0 * cols + end.1;
         // Each cell on the way back, with the moves into it that have yet to be added.
-        trail.extend((visits[end] == Visit::NotYet).then_some((end, ways_in[end])));
+        trail.extend((visits[end] == Status::NotYet).then_some((end, ways_in[end])));
         while let Some((cell, mut moves)) = trail.pop() {
-            visits[cell] = Visit::Begun;
+            visits[cell] = Status::Begun;
             while moves != 0 {
                 let before = cell.wrapping_add_signed(-shifts[moves.trailing_zeros() as usize]);
                 match visits[before] {
-                    Visit::Begun => return Ok(None),
-                    Visit::NotYet => {
+                    Status::Begun => return Ok(None),
+                    Status::NotYet => {
                         trail.extend([(cell, moves), (before, ways_in[before])]);
                         break;
                     }
-                    Visit::Done => {
+                    Status::Done => {
                         let [count, more] =
                             counts.get_disjoint_mut([cell, before]).expect("only one is done");
                         algebra.add(count, more);
@@ -88,7 +88,7 @@ pub(crate) fn count_by_memo<A: Algebra<f64>>(
                 }
             }
             if moves == 0 {
-                visits[cell] = Visit::Done;
+                visits[cell] = Status::Done;
                 held += algebra.heap_bytes(&counts[cell]);
                 if held > 0 && !room.fits(bytes + held as u128) {
                     return Ok(None);
@@ -116,11 +116,11 @@ fn legal_moves(
     }
     let ((rows, cols), walker) = (program.shape, &mut Walker::new(program));
     let (mut block, mut all) =
-        (Block::<f64>::new(&program.code, backend), pages::try_zeroed::<u8>(rows * cols)?);
+        (BlockEvaluator::<f64>::new(&program.code, backend), pages::try_zeroed::<u8>(rows * cols)?);
     let has_closed_cells =
         program.cells().has_marks() || program.problem.machine.corridor.is_some();
     for (row, line) in all.chunks_mut(cols).enumerate() {
-        for lanes in pieces(0..cols, Block::<f64>::MOST_LANES) {
+        for lanes in pieces(0..cols, BlockEvaluator::<f64>::MOST_LANES) {
             block.begin(lanes.len());
             let (top, left) = (row as i64, lanes.start as i64);
             block.set_cells(slot::ENTERED, [Lanes::ramp(top, 0), Lanes::ramp(left, 1)]);

@@ -45,7 +45,7 @@ pub(crate) struct Link {
 }
 
 /// Hears of a link.
-pub(crate) type Visit<'v> = &'v mut dyn FnMut(Link) -> Result<()>;
+pub(crate) type OnLink<'v> = &'v mut dyn FnMut(Link) -> Result<()>;
 
 pub(crate) trait Network {
     /// Apart from the source and the sink, nodes are numbered below this.
@@ -62,7 +62,7 @@ pub(crate) trait Network {
         node: u64,
         score: Option<Score>,
         reporter: &mut Reporter,
-        visit: Visit,
+        visit: OnLink,
     ) -> Result<()>;
 }
 
@@ -76,7 +76,7 @@ impl Network for Walker<'_> {
         node: u64,
         score: Option<Score>,
         reporter: &mut Reporter,
-        visit: Visit,
+        visit: OnLink,
     ) -> Result<()> {
         let program = self.program;
         let link = |to, (step, pick), Landing { cell, cost, .. }| -> Result<Link> {

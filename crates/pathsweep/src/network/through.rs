@@ -1,6 +1,6 @@
 //! The best score of a whole path through each node: the best way there, joined to the best way on.
 
-use super::{Aim, Link, Network, Room, SINK, SOURCE, Tree, Visit};
+use super::{Aim, Link, Network, OnLink, Room, SINK, SOURCE, Tree};
 use crate::Result;
 use crate::formula::Fault;
 use crate::program::{Cause, Joining, Program, Score, Walker};
@@ -59,7 +59,7 @@ impl Network for Onward<'_, '_> {
         node: u64,
         score: Option<Score>,
         reporter: &mut Reporter,
-        visit: Visit,
+        visit: OnLink,
     ) -> Result<()> {
         match (node, self.first) {
             (SOURCE, (to, score)) => visit(Link { to, step: 0, pick: 0, cost: score, score }),
@@ -85,7 +85,7 @@ impl Network for Reversed<'_> {
         node: u64,
         score: Option<Score>,
         reporter: &mut Reporter,
-        visit: Visit,
+        visit: OnLink,
     ) -> Result<()> {
         // The initial score belongs to the way there.
         let (node, score) = if node == SOURCE { (SINK, None) } else { (node, score) };

@@ -23,7 +23,7 @@ use places::PlaceView;
 pub(crate) use places::{CellSet, cells_in_input};
 pub(crate) use stage::{Staging, Target, flag_blocked, forbidden, has_wall_value};
 pub(crate) use task::{Settings, Task};
-pub(crate) use terms::{Form, Operand, StepCost, Term, cells_between};
+pub(crate) use terms::{Form, GridTerm, Operand, StepCost, cells_between};
 
 use crate::algebra::Lane;
 use crate::area::Pos;

@@ -34,13 +34,13 @@ pub(crate) enum Form {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Term<T: Lane> {
+pub(crate) struct GridTerm<T: Lane> {
     pub operand: Operand,
     pub form: Form,
     pub factor: T::Wide,
 }
 
-impl<T: Lane> Term<T> {
+impl<T: Lane> GridTerm<T> {
     /// Neither value may be a wall.
     #[inline(always)]
     pub fn of(self, operand: T, entered: T) -> T::Wide {
@@ -60,7 +60,7 @@ impl<T: Lane> Term<T> {
 pub(crate) struct StepCost<T: Lane> {
     pub constant: T::Wide,
     /// They are added to the constant in this order, which fixes the rounding.
-    pub terms: Vec<Term<T>>,
+    pub terms: Vec<GridTerm<T>>,
     /// See [`Cost::stretches`].
     pub stretches: Arc<[f64]>,
 }
@@ -68,10 +68,10 @@ pub(crate) struct StepCost<T: Lane> {
 impl<T: Lane> StepCost<T> {
     /// The terms of a step into `row`.
     #[inline(always)]
-    pub fn terms_in(&self, row: usize) -> impl Iterator<Item = Term<T>> {
+    pub fn terms_in(&self, row: usize) -> impl Iterator<Item = GridTerm<T>> {
         let stretch = self.stretches.get(row).map(|&stretch| T::wide(stretch.into()));
         self.terms.iter().map(move |&term| match (stretch, term.operand) {
-            (Some(stretch), Operand::Cell(_)) => Term { factor: term.factor * stretch, ..term },
+            (Some(stretch), Operand::Cell(_)) => GridTerm { factor: term.factor * stretch, ..term },
             _ => term,
         })
     }
@@ -91,7 +91,7 @@ impl Problem<'_> {
     /// The cost of each [way](crate::machine::Way) of the `moves`, by its number.
     pub fn step_costs<T: Lane>(&self, goal: Goal) -> Vec<StepCost<T>> {
         let number = |number: Number| T::wide(number);
-        let term = |operand, form, factor| Term { operand, form, factor };
+        let term = |operand, form, factor| GridTerm { operand, form, factor };
         let step_cost = |(cost, price): (&Cost, MoveCost<T>)| {
             let (left, mut terms) = (Operand::Cell(self.moves[cost.by]), Vec::new());
             for part in cost.others.iter().chain([&cost.cells]) {

@@ -1,7 +1,7 @@
 //! Binding a machine's formulas once for each move, so that whatever depends only on the move folds.
 
 use super::data::in_key;
-use super::{Data, Digit, Joining, Layers, Offset, Program, Scoring, Step, slot};
+use super::{CompiledMove, Data, Digit, Joining, Layers, Offset, Program, Scoring, slot};
 use crate::area::Pos;
 use crate::error::phrase;
 use crate::formula::{Array, Binary, Bounds, Formula, Id, Mark, Scope, Span, Unary};
@@ -73,7 +73,7 @@ impl<'a> Program<'a> {
         ways_out.iter_mut().for_each(|ways| ways.sort_by_key(|&(cost, _)| machine.costs[cost].by));
         let ([mut opening, steps, closings], Data { code, shape, cells, characters, .. }) =
             (steps, compiler.data);
-        let of_step = |step: &Step| {
+        let of_step = |step: &CompiledMove| {
             let formulas = step.updates.iter().chain(&step.allow).chain(&step.cost);
             formulas.map(|&id| code.work(id)).sum::<usize>()
                 + if step.keeps_clear { shape.0 + shape.1 } else { 8 }
@@ -272,7 +272,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// The step into the first cell; a step for each of the machine's costs; and those that close a path.
-    fn steps(&mut self) -> Result<[Vec<Step>; 3]> {
+    fn steps(&mut self) -> Result<[Vec<CompiledMove>; 3]> {
         let costs = &self.machine.costs;
         let steps = costs.iter().map(|cost| self.step(cost, false)).collect::<Result<_>>()?;
         let closings = costs.iter().filter(|_| self.machine.closed).collect::<Vec<_>>();
@@ -285,7 +285,7 @@ impl<'a> Compiler<'a> {
         self.formulas.cost.is_some() || self.formulas.combine.is_some()
     }
 
-    fn opening(&mut self) -> Result<Step> {
+    fn opening(&mut self) -> Result<CompiledMove> {
         let mut step = self.bare_step(0, Offset::Fixed(Move::new(0, 0)));
         if opens_with_step(self.machine) {
             let (zero, mut scope) = (self.data.code.constant(0), self.scope.clone());
@@ -300,9 +300,9 @@ impl<'a> Compiler<'a> {
         Ok(step)
     }
 
-    fn bare_step(&self, by: usize, offset: Offset) -> Step {
+    fn bare_step(&self, by: usize, offset: Offset) -> CompiledMove {
         let (updates, states) = (Vec::new(), self.states.clone());
-        Step {
+        CompiledMove {
             by,
             offset,
             keeps_clear: false,
@@ -314,7 +314,7 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    fn step(&mut self, cost: &Cost, closes: bool) -> Result<Step> {
+    fn step(&mut self, cost: &Cost, closes: bool) -> Result<CompiledMove> {
         let (machine, mut scope) = (self.machine, self.scope.clone());
         scope.define_number("move", self.data.code.constant(cost.by as i64));
         let (offset, offsets) = self.offset(cost.by, &scope)?;
@@ -440,7 +440,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// Gives a step what the user wrote for it: `update`, `allow`, and `cost` or `combine`.
-    fn add_formulas(&mut self, step: &mut Step, mut scope: Scope) -> Result<()> {
+    fn add_formulas(&mut self, step: &mut CompiledMove, mut scope: Scope) -> Result<()> {
         let formulas = self.formulas;
         for (assignment, slot) in formulas.update.iter().zip(slot::ASSIGNED..) {
             let value = self.bind_whole("update", &assignment.value, &scope)?;

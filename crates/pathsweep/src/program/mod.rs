@@ -61,11 +61,11 @@ pub(crate) struct Program<'a> {
     /// What each state begins at.
     pub firsts: Vec<Id>,
     /// The step of no length into the first cell.
-    pub opening: Step,
+    pub opening: CompiledMove,
     /// A step for each of the machine's costs, by its number.
-    pub steps: Vec<Step>,
+    pub steps: Vec<CompiledMove>,
     /// The same steps, when they lead round to the first cell.
-    pub closings: Vec<Step>,
+    pub closings: Vec<CompiledMove>,
     /// For each of the machine's own states, the number of each step out of it and where that leads.
     pub ways_out: Vec<Vec<(usize, u64)>>,
     pub finish: Option<Id>,
@@ -77,7 +77,7 @@ pub(crate) struct Program<'a> {
 }
 
 /// All that one move does.
-pub(crate) struct Step {
+pub(crate) struct CompiledMove {
     /// Its place among the moves.
     pub by: usize,
     pub offset: Offset,
@@ -178,7 +178,7 @@ impl Program<'_> {
 
     /// Every formula that a step works out.
     pub fn formulas_of_steps(&self) -> Vec<Id> {
-        let of_step = |step: &Step| {
+        let of_step = |step: &CompiledMove| {
             [&step.updates[..], &step.states, step.allow.as_slice(), step.cost.as_slice()].concat()
         };
         self.steps.iter().flat_map(of_step).collect()
@@ -211,7 +211,7 @@ impl Program<'_> {
         else {
             return None;
         };
-        let offset = |step: &Step| match step.offset {
+        let offset = |step: &CompiledMove| match step.offset {
             Offset::Fixed(offset) if !step.keeps_clear => Some(offset),
             _ => None,
         };

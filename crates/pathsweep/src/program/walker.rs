@@ -1,7 +1,7 @@
 //! Taking one step at a time. This is what the formulas mean: every faster way is checked against it.
 
 use super::data::load_cell;
-use super::{Cause, Joining, Offset, Program, Refusal, Score, Step, slot};
+use super::{Cause, CompiledMove, Joining, Offset, Program, Refusal, Score, slot};
 use crate::area::Pos;
 use crate::formula::{Fault, Id, Mark, SLOTS, Variables};
 use crate::problem::cells_between;
@@ -111,13 +111,13 @@ impl<'p> Walker<'p> {
 
     /// The offset of a step from this node, and the cell that it leads to.
     #[inline(always)]
-    pub fn aim(&mut self, step: &Step) -> Result<(Move, Pos), Refusal> {
+    pub fn aim(&mut self, step: &CompiledMove) -> Result<(Move, Pos), Refusal> {
         let offset = self.offset(step)?;
         Ok((offset, self.after(offset, false).ok_or(Cause::OffGrid)?))
     }
 
     #[inline(always)]
-    fn offset(&mut self, step: &Step) -> Result<Move, Refusal> {
+    fn offset(&mut self, step: &CompiledMove) -> Result<Move, Refusal> {
         let [down, across] = match step.offset {
             Offset::Fixed(offset) => return Ok(offset),
             Offset::Jump(offsets) => offsets,
@@ -160,7 +160,7 @@ impl<'p> Walker<'p> {
     #[inline(always)]
     pub fn enter(
         &mut self,
-        (step, state): (&Step, u64),
+        (step, state): (&CompiledMove, u64),
         offset: Move,
         cell: Pos,
     ) -> Result<Landing, Refusal> {
@@ -177,7 +177,7 @@ impl<'p> Walker<'p> {
     }
 
     /// Checks the rules about a step's line, and gives their part of the next layer.
-    fn remember(&self, step: &Step, offset: Move, cell: Pos) -> Result<u64, Cause> {
+    fn remember(&self, step: &CompiledMove, offset: Move, cell: Pos) -> Result<u64, Cause> {
         let (program, layers) = (self.program, &self.program.layers);
         let last = layers.last_jump.map(|digit| digit.get(self.layer) as isize);
         if last != [0, 0] && offset.reverses(Move::new(last[0], last[1])) {
@@ -214,7 +214,12 @@ impl<'p> Walker<'p> {
 
     /// Runs a step's formulas. The `hidden` part of the next layer is all but the user's states.
     #[inline(always)]
-    fn work_out(&mut self, step: &Step, cell: Pos, hidden: u64) -> Result<Landing, Refusal> {
+    fn work_out(
+        &mut self,
+        step: &CompiledMove,
+        cell: Pos,
+        hidden: u64,
+    ) -> Result<Landing, Refusal> {
         let (program, mut layer) = (self.program, hidden);
         for (index, &update) in step.updates.iter().enumerate() {
             self.variables[slot::ASSIGNED + index] =
@@ -244,7 +249,7 @@ impl<'p> Walker<'p> {
     }
 
     /// Tells whose `fault` it is that a step has no cost.
-    fn blame(&self, step: &Step, fault: Fault) -> Result<Score, Refusal> {
+    fn blame(&self, step: &CompiledMove, fault: Fault) -> Result<Score, Refusal> {
         let is_own = |own| self.program.code.evaluate(own, &self.variables).is_err();
         let cause = if step.own_cost.is_some_and(is_own) { Cause::Cost } else { Cause::Score };
         // With no score to go by, a formula in `combine` was tried on 0, which no path need have.

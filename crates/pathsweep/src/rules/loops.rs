@@ -7,7 +7,7 @@
 
 use super::MoveRule;
 
-type Offset = (i128, i128);
+type Displacement = (i128, i128);
 
 /// Stands in for a run with no limit: longer than any grid.
 const ENDLESS: usize = u32::MAX as usize;
@@ -36,9 +36,9 @@ pub(super) fn can_loop(moves: &[MoveRule], no_reverse: bool, wrap: bool) -> bool
 }
 
 /// Whether all the offsets lie strictly on one side of some line through the origin.
-fn fit_in_half_plane(offsets: &[Offset]) -> bool {
-    let cross = |a: Offset, b: Offset| a.0 * b.1 - a.1 * b.0;
-    let dot = |a: Offset, b: Offset| a.0 * b.0 + a.1 * b.1;
+fn fit_in_half_plane(offsets: &[Displacement]) -> bool {
+    let cross = |a: Displacement, b: Displacement| a.0 * b.1 - a.1 * b.0;
+    let dot = |a: Displacement, b: Displacement| a.0 * b.0 + a.1 * b.1;
     // If they do, this is the one furthest clockwise, and the rest are less than a half turn on.
     let Some(edge) = offsets
         .iter()

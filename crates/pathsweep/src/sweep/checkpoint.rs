@@ -117,12 +117,12 @@ pub(super) fn fingerprint(
 }
 
 /// A stretch of rows that has been put away.
-pub(super) struct Stretch {
+pub(super) struct SavedStretch {
     pub rows: Range<usize>,
-    pub kept: Kept,
+    pub kept: Saved,
 }
 
-pub(super) enum Kept {
+pub(super) enum Saved {
     /// The front above the stretch, and the [`fingerprint`] of the one below.
     Checkpoint {
         above: Checkpoint,
@@ -156,7 +156,7 @@ impl Spilled {
 }
 
 pub(super) struct History {
-    pub stretches: Vec<Stretch>,
+    pub stretches: Vec<SavedStretch>,
     pub spill: Spill,
     /// The first row of the current stretch, and the front above it.
     pub top: usize,

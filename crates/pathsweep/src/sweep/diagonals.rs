@@ -15,7 +15,7 @@
 use fearless_simd::prelude::*;
 
 use crate::area::Pos;
-use crate::input::{LANES, Line, Series};
+use crate::input::{CacheLine, LANES, Series};
 use crate::kernel::two_bits;
 use crate::machine::{Automaton, Corridor, CostClass, Loops, Machine, Motion, Walls};
 use crate::problem::{Feed, Orientation, Outcome, Problem, Task, report};
@@ -24,7 +24,7 @@ use crate::simd::{Backend, Element, load, store_planes, vectorize};
 use crate::{Combine, Goal, Move, Number, Result, Sum};
 
 /// For each lane of a vector, whether the first move gives the best score; and whether the second does.
-type Choice = [[u8; 1]; 2];
+type BestMoves = [[u8; 1]; 2];
 
 /// The best path, if the task is one for this kernel and all its choices fit the budget.
 pub(super) fn solve(task: &mut Task, problem: &Problem) -> Result<Option<Outcome<Number>>> {
@@ -34,7 +34,7 @@ pub(super) fn solve(task: &mut Task, problem: &Problem) -> Result<Option<Outcome
     let Some(band) = Band::of(problem) else { return Ok(None) };
     let pitch = if task.settings.path { band.vectors } else { 0 };
     let choice_count = band.steps() as u128 * pitch as u128 + band.vectors as u128;
-    let needed = choice_count * size_of::<Choice>() as u128
+    let needed = choice_count * size_of::<BestMoves>() as u128
         + (2 * band.padded() + 4 * (band.vectors + 2) * LANES) as u128 * size_of::<f64>() as u128;
     let largest = (1.0 + x.largest() + y.largest()).powi(2);
     if task.settings.sum == Some(Sum::F32)
@@ -47,7 +47,7 @@ pub(super) fn solve(task: &mut Task, problem: &Problem) -> Result<Option<Outcome
     crate::tests::coverage::note(format_args!("diagonals on {}", task.settings.backend.name()));
     task.reporter.expect(band.steps() as u64 * band.diagonals.div_ceil(2) as u64);
     let (x, y) = problem.orientation.swap((x, y));
-    let mut sweep = Sweep {
+    let mut sweep = DiagonalSweep {
         band,
         is_squared,
         rows: pad(values(x).rev(), band.last_row() + 1 - band.shape.0, f64::WALL, band.padded())?,
@@ -133,7 +133,7 @@ impl Band {
         self.last_row() + self.diagonals + 2 * LANES
     }
 
-    fn walk_back(self, choices: &[Choice]) -> Result<Vec<Pos>> {
+    fn walk_back(self, choices: &[BestMoves]) -> Result<Vec<Pos>> {
         let (bytes, mut path) =
             (bytemuck::cast_slice(choices), pages::with_capacity(self.steps())?);
         // Bit `n` tells whether the move that a cell's bits `n` stand for goes down; or right.
@@ -171,13 +171,13 @@ fn pad(
     Ok(padded)
 }
 
-struct Sweep {
+struct DiagonalSweep {
     band: Band,
     is_squared: bool,
     /// The two series, [padded](pad). That of the rows is reversed.
     rows: Vec<f64>,
     cols: Vec<f64>,
-    choices: Vec<Choice>,
+    choices: Vec<BestMoves>,
     /// The choices from one step to the next: none, if they are not kept.
     pitch: usize,
 }
@@ -185,19 +185,22 @@ struct Sweep {
 /// The even diagonals, or the odd ones.
 struct Half {
     /// Between two lines of walls.
-    scores: Vec<Line>,
+    scores: Vec<CacheLine>,
     /// Zero in the band, and walls past it.
-    walls: Vec<Line>,
+    walls: Vec<CacheLine>,
 }
 
-impl Sweep {
+impl DiagonalSweep {
     /// Gives the best score.
     fn run(&mut self, backend: Backend, reporter: &mut Reporter) -> Result<f64> {
         let band @ Band { shape, diagonals, below, vectors, .. } = self.band;
         let [mut even, mut odd] = [0, 1].map(|parity| {
             let wall = |lane: usize| if 2 * lane + parity < diagonals { 0.0 } else { f64::WALL };
-            let line = |vector| Line(std::array::from_fn(|lane| wall(vector * LANES + lane)));
-            Half { scores: vec![Line::WALLS; vectors + 2], walls: (0..vectors).map(line).collect() }
+            let line = |vector| CacheLine(std::array::from_fn(|lane| wall(vector * LANES + lane)));
+            Half {
+                scores: vec![CacheLine::WALLS; vectors + 2],
+                walls: (0..vectors).map(line).collect(),
+            }
         });
         // The first cell is entered by a diagonal move, from a path that has no terms.
         *score_on(below, [&mut even, &mut odd]) = 0.0;

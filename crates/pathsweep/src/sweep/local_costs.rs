@@ -6,7 +6,7 @@ use super::staged::Staged;
 use crate::algebra::Lane;
 use crate::area::{Area, Pos};
 use crate::kernel::{Block, LocalCost};
-use crate::problem::{Form, Operand, Staging, StepCost, Target, Term, Window};
+use crate::problem::{Form, GridTerm, Operand, Staging, StepCost, Target, Window};
 use crate::runtime::Reporter;
 use crate::simd::{Backend, Prefetch, autovectorize};
 use crate::{Grid, Result};
@@ -66,7 +66,9 @@ impl<T: Lane> LocalCosts<T> {
             let has_constant = cost.constant != T::ZERO.widen();
             let rest = match cost.terms[..] {
                 [] => staged.block(area, Prefetch::nothing()),
-                [Term { operand: Operand::Grid(number), .. }] if !has_constant => penalties(number),
+                [GridTerm { operand: Operand::Grid(number), .. }] if !has_constant => {
+                    penalties(number)
+                }
                 _ => {
                     work_out(backend, cost, (cells, &penalties), staged, reporter)?;
                     staged.block(area, Prefetch::nothing())
@@ -170,7 +172,7 @@ fn work_out<'a, T: Lane>(
 #[inline(never)]
 fn add_term<T: Lane>(
     backend: Backend,
-    term: Term<T>,
+    term: GridTerm<T>,
     (operands, cells): (&[T], &[T]),
     costs: &mut [T],
 ) {
@@ -180,16 +182,16 @@ fn add_term<T: Lane>(
         match term.form {
             // It does not read the cell, which may be the caller's own and not yet checked.
             Form::Alone =>
-                add_each(Term { form: Form::Alone, ..term }, (operands, operands), costs),
-            Form::Sum => add_each(Term { form: Form::Sum, ..term }, (operands, cells), costs),
+                add_each(GridTerm { form: Form::Alone, ..term }, (operands, operands), costs),
+            Form::Sum => add_each(GridTerm { form: Form::Sum, ..term }, (operands, cells), costs),
             Form::Difference =>
-                add_each(Term { form: Form::Difference, ..term }, (operands, cells), costs),
+                add_each(GridTerm { form: Form::Difference, ..term }, (operands, cells), costs),
         }
     );
 }
 
 #[inline(always)]
-fn add_each<T: Lane>(term: Term<T>, (operands, cells): (&[T], &[T]), costs: &mut [T]) {
+fn add_each<T: Lane>(term: GridTerm<T>, (operands, cells): (&[T], &[T]), costs: &mut [T]) {
     for ((cost, &operand), &cell) in costs.iter_mut().zip(operands).zip(cells) {
         let is_forbidden = cost.is_wall() | operand.is_wall() | cell.is_wall();
         // A wall's own arithmetic could overflow, so zeros stand in for it.

@@ -28,14 +28,14 @@ pub(crate) use tabulate::tabulate;
 
 use crate::area::UNKNOWN_HEIGHT;
 use crate::error::phrase;
-use crate::kernel::{End, Endpoints, Kernel, Seeds, Trace};
+use crate::kernel::{Endpoints, Kernel, ScoredEnd, Seeds, Trace};
 use crate::problem::{CellSet, Largest, Problem, Task, Window};
 use crate::runtime::{Reporter, Spill, Threads};
 use crate::simd::Element;
 use crate::{Error, Goal, Grid, Number, Result, Sum};
 
 /// What a sweep is to do.
-struct Leg {
+struct SweepTask {
     pub goal: Goal,
     pub first_row: usize,
     pub start: CellSet,
@@ -50,7 +50,7 @@ struct Leg {
     pub sharers: usize,
 }
 
-impl Leg {
+impl SweepTask {
     /// The whole of `problem`, for one goal.
     pub fn whole(problem: &Problem, goal: Goal, sum: Option<Sum>) -> Self {
         let (start, end) = (problem.start.clone(), problem.end.clone());
@@ -79,7 +79,7 @@ struct Sweep<'a> {
 }
 
 impl<'a> Sweep<'a> {
-    pub fn new(task: &mut Task, problem: &'a Problem<'a>, leg: Leg) -> Result<Self> {
+    pub fn new(task: &mut Task, problem: &'a Problem<'a>, leg: SweepTask) -> Result<Self> {
         let blocks = Blocks::new(task, problem, &leg)?;
         let seeds = leg.seeds.iter().flatten().flatten().map(|seed| seed.to_f64().abs());
         let largest = Largest {
@@ -208,7 +208,7 @@ impl<'a> Sweep<'a> {
     }
 
     /// The best end, now that the stream's true `problem` is known.
-    fn best_end(&mut self, problem: &Problem) -> Option<End> {
+    fn best_end(&mut self, problem: &Problem) -> Option<ScoredEnd> {
         let endpoints = &mut self.context.endpoints;
         if self.context.problem.rows == UNKNOWN_HEIGHT {
             endpoints.end = problem.end.clone();

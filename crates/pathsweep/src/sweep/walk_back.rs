@@ -1,7 +1,7 @@
 //! Putting stretches of choices away, and bringing them back as the path is walked. See
 //! [`checkpoint`](super::checkpoint).
 
-use super::checkpoint::{Checkpoint, Kept, Spilled, Stretch, WatchedSpill, fingerprint};
+use super::checkpoint::{Checkpoint, Saved, SavedStretch, Spilled, WatchedSpill, fingerprint};
 use super::context::Context;
 use super::{Sweep, input_changed};
 use crate::Result;
@@ -19,14 +19,14 @@ impl Sweep<'_> {
         let store = &mut WatchedSpill { spill: &mut history.spill, reporter };
         let kept = if self.can_replay {
             let next = Checkpoint::store(&mut self.lanes, self.context.is_float, store)?;
-            Kept::Checkpoint {
+            Saved::Checkpoint {
                 above: std::mem::replace(&mut history.above, next),
                 below: fingerprint(&self.lanes, self.context.problem, reporter)?,
             }
         } else {
-            Kept::Spilled(Spilled::store(trace, store)?)
+            Saved::Spilled(Spilled::store(trace, store)?)
         };
-        history.stretches.push(Stretch { rows: history.top..self.row, kept });
+        history.stretches.push(SavedStretch { rows: history.top..self.row, kept });
         history.top = self.row;
         trace.clear();
         Ok(())
@@ -35,7 +35,7 @@ impl Sweep<'_> {
     /// Brings back the choices of a stretch.
     fn bring_back(
         &mut self,
-        Stretch { rows, kept }: Stretch,
+        SavedStretch { rows, kept }: SavedStretch,
         feeds: &mut Feeds,
         reporter: &mut Reporter,
     ) -> Result<()> {
@@ -44,8 +44,8 @@ impl Sweep<'_> {
         let trace = self.context.trace.get_or_insert_default();
         trace.clear();
         let (above, below) = match kept {
-            Kept::Spilled(choices) => return choices.load(trace, store),
-            Kept::Checkpoint { above, below } => (above, below),
+            Saved::Spilled(choices) => return choices.load(trace, store),
+            Saved::Checkpoint { above, below } => (above, below),
         };
         self.context.blocks.trace_room = usize::MAX;
         (self.lanes, self.context.is_float) = (above.load(problem, store)?, above.is_float);

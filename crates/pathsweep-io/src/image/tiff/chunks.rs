@@ -10,7 +10,7 @@ use pathsweep::{Error, Result};
 
 use super::codec::{self, Bytes, Codec};
 use super::layout::{Predictor, TiffLayout};
-use crate::bytes::block::{Block, Kind};
+use crate::bytes::block::{AlignedBytes, Kind};
 use crate::bytes::span::SharedFile;
 use crate::error::{corrupt, decode_error};
 use crate::image::Decoder;
@@ -29,8 +29,8 @@ pub(super) struct Chunks {
     /// The row that the chunks are at, if they have one left.
     next: Option<usize>,
     /// One row of one chunk.
-    line: Block,
-    spare: Block,
+    line: AlignedBytes,
+    spare: AlignedBytes,
 }
 
 impl Chunks {
@@ -136,7 +136,7 @@ impl Chunks {
 }
 
 impl Decoder for Chunks {
-    fn decode(&mut self, row: usize, samples: &mut Block) -> Result<()> {
+    fn decode(&mut self, row: usize, samples: &mut AlignedBytes) -> Result<()> {
         if self.next.take() != Some(row) {
             self.go_to(row)?;
         }
@@ -204,7 +204,7 @@ fn accumulate<T: Pod>(samples: &mut [T], stride: usize, add: impl Fn(T, T) -> T)
 }
 
 /// Rebuilds floats of `size` bytes from a run of their highest bytes, then of their next, and so on.
-fn interleave(runs: &[u8], size: usize, floats: &mut Block) {
+fn interleave(runs: &[u8], size: usize, floats: &mut AlignedBytes) {
     floats.resize(runs.len());
     for (rank, run) in runs.chunks_exact(runs.len() / size).enumerate() {
         let at = if cfg!(target_endian = "little") { size - 1 - rank } else { rank };

@@ -55,7 +55,7 @@ pub(super) enum Tag {
 }
 
 #[derive(Clone, Copy)]
-struct Entry {
+struct TagEntry {
     tag: u64,
     kind: u64,
     count: u64,
@@ -69,7 +69,7 @@ pub(super) struct Directory {
     pub is_big_endian: bool,
     /// The bytes in an offset: 4, or 8 in BigTIFF.
     word: u64,
-    entries: Vec<Entry>,
+    entries: Vec<TagEntry>,
 }
 
 /// The directories that a grid is read from.
@@ -126,7 +126,7 @@ impl Directory {
             let mut next = |size| self.read_number(&mut from, size);
             let (tag, kind, count, _) = (next(2)?, next(2)?, next(word)?, next(word)?);
             let field = offset + lead + at * size + 4 + word;
-            self.entries.push(Entry { tag, kind, count, field });
+            self.entries.push(TagEntry { tag, kind, count, field });
         }
         self.read_number(&mut from, word)
     }
@@ -145,7 +145,7 @@ impl Directory {
         self.read_number(&mut self.file.span(offset, size)?, size)
     }
 
-    fn entry(&self, tag: Tag) -> Option<&Entry> {
+    fn entry(&self, tag: Tag) -> Option<&TagEntry> {
         self.entries.iter().find(|entry| entry.tag == tag as u64)
     }
 
@@ -174,8 +174,8 @@ impl Directory {
         values.into_iter().flatten().map(f64::from_bits).collect()
     }
 
-    fn values(&self, tag: Tag, entry: Entry, size: u64, most: u64) -> Result<Vec<u64>> {
-        let Entry { count, field, .. } = entry;
+    fn values(&self, tag: Tag, entry: TagEntry, size: u64, most: u64) -> Result<Vec<u64>> {
+        let TagEntry { count, field, .. } = entry;
         if count == 0 || count > most {
             return Err(corrupt(format!("its tag {tag:?} claims {count} values")));
         }

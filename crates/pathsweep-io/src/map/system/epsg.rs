@@ -3,7 +3,7 @@
 const TABLE: &str = include_str!(concat!(env!("OUT_DIR"), "/epsg.tsv"));
 
 #[derive(Clone, Copy)]
-pub(super) struct Entry {
+pub(super) struct Registered {
     pub code: u16,
     name: &'static str,
     datum: &'static str,
@@ -11,18 +11,23 @@ pub(super) struct Entry {
     pub definition: &'static str,
 }
 
-fn entry(line: &'static str) -> Option<Entry> {
+fn entry(line: &'static str) -> Option<Registered> {
     let mut fields = line.split('\t');
     let code = fields.next()?.parse().ok()?;
-    Some(Entry { code, name: fields.next()?, datum: fields.next()?, definition: fields.next()? })
+    Some(Registered {
+        code,
+        name: fields.next()?,
+        datum: fields.next()?,
+        definition: fields.next()?,
+    })
 }
 
-pub(super) fn with_code(code: u16) -> Option<Entry> {
+pub(super) fn with_code(code: u16) -> Option<Registered> {
     let lead = format!("{code}\t");
     TABLE.lines().find(|line| line.starts_with(&lead)).and_then(entry)
 }
 
-pub(super) fn with_name(name: &str) -> Option<Entry> {
+pub(super) fn with_name(name: &str) -> Option<Registered> {
     if name == "WGS_1984_Web_Mercator_Auxiliary_Sphere" {
         return with_code(3857);
     }
@@ -31,7 +36,7 @@ pub(super) fn with_name(name: &str) -> Option<Entry> {
 }
 
 /// The geographic system that has this `name`, or is on this `datum`.
-pub(super) fn geographic(name: &str, datum: &str) -> Option<Entry> {
+pub(super) fn geographic(name: &str, datum: &str) -> Option<Registered> {
     let (name, datum) = (plain(name), plain(datum));
     let all = TABLE.lines().filter(|line| line.contains("\t+proj=longlat")).filter_map(entry);
     all.clone().find(|entry| plain(entry.name) == name).or_else(|| {
@@ -50,7 +55,7 @@ fn plain(name: &str) -> String {
     short.collect::<String>().to_lowercase()
 }
 
-impl Entry {
+impl Registered {
     /// The part of the definition that places the ellipsoid in the Earth.
     pub fn shift(self) -> String {
         self.part(&["+towgs84=", "+datum="])

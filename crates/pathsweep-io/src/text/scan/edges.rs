@@ -2,7 +2,7 @@
 
 use fearless_simd::{prelude::*, u8x64};
 
-use super::{BLOCK, Break, Gaps, MARGIN, Padded, REACH, Span};
+use super::{BLOCK, Break, Extent, Gaps, MARGIN, Padded, REACH};
 
 pub(super) struct Edges {
     /// The first byte of each token.
@@ -38,7 +38,7 @@ impl Edges {
         text: &Padded,
         length: usize,
         gaps: Gaps,
-        span: Span,
+        span: Extent,
     ) -> Result<(), usize> {
         let separator = match gaps {
             Gaps::Loose(byte) | Gaps::Delimited(byte) => byte,
@@ -65,9 +65,9 @@ impl Edges {
             others |= inside & !(digits | minuses & starts);
 
             let mut flaws = match span {
-                Span::OneLine => feeds | returns,
-                Span::OneArray => bytes.simd_eq(b']').to_bitmask(),
-                Span::ManyLines => 0,
+                Extent::OneLine => feeds | returns,
+                Extent::OneArray => bytes.simd_eq(b']').to_bitmask(),
+                Extent::ManyLines => 0,
             };
             if !matches!(gaps, Gaps::Loose(_)) {
                 let folds = if gaps == Gaps::Listed { feeds | returns } else { 0 };

@@ -50,7 +50,7 @@ pub(crate) enum Gaps {
 
 /// Where a stretch must stop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Span {
+pub(crate) enum Extent {
     /// Before the end of the line.
     OneLine,
     /// Before a `]`.
@@ -93,7 +93,7 @@ impl Scanner {
 
     /// Takes a stretch of well-separated tokens from the front of `text`, and gives its length.
     /// The text must start where a field may start, and the stretch ends at such a place.
-    pub fn scan(&mut self, text: &[u8], gaps: Gaps, span: Span) -> usize {
+    pub fn scan(&mut self, text: &[u8], gaps: Gaps, span: Extent) -> usize {
         if self.rest.0 > 0 {
             self.rest.0 -= 1;
             return 0;

@@ -6,7 +6,7 @@ use pathsweep::Result;
 use super::Solver;
 use crate::solution::Question;
 use crate::solution::code::{Code, INT, LONG, Storage};
-use crate::solution::method::{Method, Order};
+use crate::solution::method::{Method, SweepOrder};
 use crate::solution::queue::Waiting;
 use crate::solution::term::Type;
 
@@ -90,7 +90,7 @@ impl Solver<'_> {
         code.close();
     }
 
-    fn sweep(&self, code: &mut Code, order: Order) -> Result<()> {
+    fn sweep(&self, code: &mut Code, order: SweepOrder) -> Result<()> {
         let (zero, inner) = (self.target().number(0), 1 - order.outer);
         let open = |code: &mut Code, axis: usize, is_reversed: bool| match is_reversed {
             true => code.count_down(["row", "col"][axis], self.side(axis)),

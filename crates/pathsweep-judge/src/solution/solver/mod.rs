@@ -11,7 +11,7 @@ use pathsweep::__private::formula::Binary;
 use pathsweep::{Goal, Result};
 
 use super::code::{Code, INT, LONG, Storage};
-use super::method::{Facts, Method, Order};
+use super::method::{Facts, Method, SweepOrder};
 use super::queue::Waiting;
 use super::steps::Stepper;
 use super::term::{ANY, Term, Type};
@@ -196,7 +196,7 @@ impl<'a> Solver<'a> {
     /// The outer axis of the table, and how many of its lines are kept, if not all.
     fn lines(&self) -> (usize, Option<Term>) {
         match self.method {
-            Method::Sweep(Order { outer, depth, .. }) => {
+            Method::Sweep(SweepOrder { outer, depth, .. }) => {
                 (outer, depth.map(|it| self.target().number(it)))
             }
             _ => (0, None),

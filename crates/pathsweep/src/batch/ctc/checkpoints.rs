@@ -10,7 +10,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::kernel::{CtcKernel, Group};
+use super::kernel::{CtcKernel, TokenScores};
 use super::{IMPOSSIBLE, Labelling, Transcript};
 use crate::Result;
 use crate::runtime::{Reporter, pages};
@@ -33,11 +33,11 @@ impl Cone {
     /// The groups that hold its cells in `frame`, and the cells that those come from.
     fn groups(&self, frame: usize) -> Range<usize> {
         if let Some(floor) = self.floor {
-            return floor / Group::COLUMNS..self.ends.end() / Group::COLUMNS + 1;
+            return floor / TokenScores::COLUMNS..self.ends.end() / TokenScores::COLUMNS + 1;
         }
         let lowest = self.ends.start().saturating_sub(2 * (self.frames.end - frame));
         let highest = *self.ends.end().min(&(2 * frame + 1));
-        lowest / Group::COLUMNS..highest / Group::COLUMNS + 1
+        lowest / TokenScores::COLUMNS..highest / TokenScores::COLUMNS + 1
     }
 
     /// The frames between checkpoints.
@@ -53,7 +53,7 @@ fn stretch_length(frames: usize) -> usize {
 
 /// The most groups that a sweep and all those within it keep at once.
 fn most_kept(frames: usize, groups: usize, may_jump: bool) -> usize {
-    let widest = if may_jump { groups } else { groups.min(2 * frames / Group::COLUMNS + 2) };
+    let widest = if may_jump { groups } else { groups.min(2 * frames / TokenScores::COLUMNS + 2) };
     let within =
         (frames > CHECKPOINTS).then(|| most_kept(stretch_length(frames), groups, may_jump));
     frames.min(CHECKPOINTS) * widest + within.unwrap_or(0)
@@ -61,9 +61,9 @@ fn most_kept(frames: usize, groups: usize, may_jump: bool) -> usize {
 
 /// The most bytes that [`best_path`] and its kernel hold, with the path.
 pub(super) fn memory((frames, columns): (usize, usize), transcript: &Transcript) -> usize {
-    let groups = columns.div_ceil(Group::COLUMNS);
+    let groups = columns.div_ceil(TokenScores::COLUMNS);
     let peaks = if transcript.is_plain() { 0 } else { size_of::<f64>() };
-    (groups + most_kept(frames, groups, !transcript.optional.is_empty())) * size_of::<Group>()
+    (groups + most_kept(frames, groups, !transcript.optional.is_empty())) * size_of::<TokenScores>()
         + groups * CtcKernel::GROUP_BYTES
         + frames * (size_of::<usize>() + peaks)
 }
@@ -74,19 +74,21 @@ pub(super) fn best_path(
     (frames, columns): (usize, usize),
     reporter: &mut Reporter,
 ) -> Result<Option<Labelling>> {
-    let mut scores = pages::filled(Group::UNREACHED, columns.div_ceil(Group::COLUMNS), reporter)?;
-    scores[0] = Group::opening();
+    let mut scores =
+        pages::filled(TokenScores::UNREACHED, columns.div_ceil(TokenScores::COLUMNS), reporter)?;
+    scores[0] = TokenScores::opening();
     let (last_token, last_blank) = (columns.saturating_sub(2), columns - 1);
     let may_jump = !kernel.omissions.is_empty();
     let whole =
         Cone { frames: 0..frames, ends: last_token..=last_blank, floor: may_jump.then_some(0) };
     let mut checkpoints = Vec::new();
     pages::reserve(&mut checkpoints, most_kept(frames, scores.len(), may_jump))?;
-    let mut walk = Walk { kernel, reporter, scores, checkpoints, path: pages::try_zeroed(frames)? };
+    let mut walk =
+        CheckpointWalk { kernel, reporter, scores, checkpoints, path: pages::try_zeroed(frames)? };
     walk.reporter.expect(frames as u64 * columns as u64);
     walk.sweep(&whole, columns)?;
 
-    let score = |col: usize| walk.scores[col / Group::COLUMNS].score(col);
+    let score = |col: usize| walk.scores[col / TokenScores::COLUMNS].score(col);
     let end = if score(last_blank) > score(last_token) { last_blank } else { last_token };
     let jump = walk.kernel.omissions.source(last_blank, 0..columns, score);
     let jump = jump.filter(|jump| jump.score > score(end));
@@ -98,17 +100,17 @@ pub(super) fn best_path(
     Ok(Some(Labelling { score: total, path: walk.path }))
 }
 
-struct Walk<'a, 'w> {
+struct CheckpointWalk<'a, 'w> {
     kernel: CtcKernel<'a>,
     reporter: &'a mut Reporter<'w>,
-    scores: Vec<Group>,
+    scores: Vec<TokenScores>,
     /// The scores before each stretch that is still to be walked, the latest last.
-    checkpoints: Vec<Group>,
+    checkpoints: Vec<TokenScores>,
     /// The column of each frame, filled in from the last.
     path: Vec<usize>,
 }
 
-impl Walk<'_, '_> {
+impl CheckpointWalk<'_, '_> {
     /// Takes the scores through `cone`, with a checkpoint before each of its stretches. Each frame
     /// counts as so many `cells` of progress.
     fn sweep(&mut self, cone: &Cone, cells: usize) -> Result<()> {
@@ -118,7 +120,7 @@ impl Walk<'_, '_> {
                 for frame in stretch {
                     let groups = cone.groups(frame);
                     self.reporter.tick_each(cells, 0)?;
-                    self.reporter.work(groups.len() * Group::COLUMNS)?;
+                    self.reporter.work(groups.len() * TokenScores::COLUMNS)?;
                     self.kernel.advance(simd, frame, &mut self.scores, groups);
                 }
             }
@@ -133,10 +135,11 @@ impl Walk<'_, '_> {
             let (first, groups) = (frames.start, cone.groups(frames.start));
             let earlier = self.checkpoints.len() - groups.len();
             let kept = &self.checkpoints[earlier..];
-            let group =
-                |at: usize| kept.get(at.wrapping_sub(groups.start)).unwrap_or(&Group::UNREACHED);
-            let before = |col: usize| group(col / Group::COLUMNS).score(col);
-            let known = groups.start * Group::COLUMNS..col + 1;
+            let group = |at: usize| {
+                kept.get(at.wrapping_sub(groups.start)).unwrap_or(&TokenScores::UNREACHED)
+            };
+            let before = |col: usize| group(col / TokenScores::COLUMNS).score(col);
+            let known = groups.start * TokenScores::COLUMNS..col + 1;
             if frames.len() == 1 {
                 self.path[first] = col;
                 col = self.kernel.source((first, col), known, before);
@@ -153,7 +156,7 @@ impl Walk<'_, '_> {
                         .unwrap_or(known.start)
                 });
                 let narrower = Cone { frames, ends: col..=col, floor };
-                for at in narrower.groups(first).start..=col / Group::COLUMNS {
+                for at in narrower.groups(first).start..=col / TokenScores::COLUMNS {
                     self.scores[at] = *group(at);
                 }
                 self.checkpoints.truncate(earlier);

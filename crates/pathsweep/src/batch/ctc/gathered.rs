@@ -6,7 +6,7 @@ use crate::input::with_cells;
 use crate::runtime::{Reporter, pages};
 use crate::{Grid, Result};
 
-pub(super) struct Gathered {
+pub(super) struct GatheredClasses {
     /// In rising order, so `ANY` is the last.
     classes: Vec<usize>,
     any_penalty: f64,
@@ -16,7 +16,7 @@ pub(super) struct Gathered {
     pub cells: Vec<f64>,
 }
 
-impl Gathered {
+impl GatheredClasses {
     pub fn new(
         log_probs: Grid<'_>,
         transcript: &Transcript,

@@ -13,27 +13,27 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, f64x8};
 
-use super::gathered::Gathered;
-use super::omissions::{Arrival, Omissions};
+use super::gathered::GatheredClasses;
+use super::omissions::{BestJumps, Omissions};
 use super::{IMPOSSIBLE, Transcript};
 use crate::algebra::Value;
-use crate::input::{Cells, LANES, Line, with_cells};
+use crate::input::{CacheLine, Cells, LANES, with_cells};
 use crate::runtime::Reporter;
 use crate::simd::Backend;
 use crate::{Grid, Result};
 
 /// The scores of a vector of tokens, and of the blank before each.
 #[derive(Clone, Copy)]
-pub(super) struct Group {
-    blanks: Line,
-    tokens: Line,
+pub(super) struct TokenScores {
+    blanks: CacheLine,
+    tokens: CacheLine,
 }
 
-impl Group {
+impl TokenScores {
     /// How many columns of the path it covers.
     pub const COLUMNS: usize = 2 * LANES;
     pub const UNREACHED: Self =
-        Self { blanks: Line([IMPOSSIBLE; LANES]), tokens: Line([IMPOSSIBLE; LANES]) };
+        Self { blanks: CacheLine([IMPOSSIBLE; LANES]), tokens: CacheLine([IMPOSSIBLE; LANES]) };
 
     /// The first group before the first frame, as if a blank had gone before.
     pub fn opening() -> Self {
@@ -51,10 +51,10 @@ impl Group {
 pub(super) struct CtcKernel<'a> {
     log_probs: Grid<'a>,
     /// Present unless the cells are read in place.
-    gathered: Option<Gathered>,
+    gathered: Option<GatheredClasses>,
     pub omissions: Omissions,
     /// The jumps into the frame that is under way.
-    arrivals: Vec<Arrival>,
+    arrivals: Vec<BestJumps>,
     pub backend: Backend,
     /// How far along a frame the blank's cell lies, and each token's.
     blank: u32,
@@ -62,12 +62,12 @@ pub(super) struct CtcKernel<'a> {
     /// Whether they are all below 256, as with an alphabet of letters.
     offsets_are_bytes: bool,
     /// 0 for a token that may follow the one before it with no blank between.
-    skips: Vec<Line>,
+    skips: Vec<CacheLine>,
 }
 
 impl<'a> CtcKernel<'a> {
-    /// The bytes that it holds for each [`Group`].
-    pub const GROUP_BYTES: usize = size_of::<[u32; LANES]>() + size_of::<Line>();
+    /// The bytes that it holds for each [`TokenScores`].
+    pub const GROUP_BYTES: usize = size_of::<[u32; LANES]>() + size_of::<CacheLine>();
 
     /// `None` unless the cells are floats, with no mask, and the classes lie in order in memory.
     pub fn in_place(
@@ -88,7 +88,7 @@ impl<'a> CtcKernel<'a> {
         backend: Backend,
         reporter: &mut Reporter,
     ) -> Result<Self> {
-        let gathered = Gathered::new(log_probs, transcript, reporter)?;
+        let gathered = GatheredClasses::new(log_probs, transcript, reporter)?;
         let kernel = Self::new(log_probs, transcript, backend, &|class| gathered.place(class));
         Ok(Self { gathered: Some(gathered), ..kernel })
     }
@@ -102,7 +102,7 @@ impl<'a> CtcKernel<'a> {
         let (blank, groups) =
             (offset(transcript.blank) as u32, transcript.tokens.len() / LANES + 1);
         let (mut offsets, mut skips) =
-            (vec![[blank; LANES]; groups], vec![Line([IMPOSSIBLE; LANES]); groups]);
+            (vec![[blank; LANES]; groups], vec![CacheLine([IMPOSSIBLE; LANES]); groups]);
         for (index, &token) in transcript.tokens.iter().enumerate() {
             offsets[index / LANES][index % LANES] = offset(token) as u32;
             if index > 0 && !transcript.repeats_at(index) {
@@ -135,7 +135,7 @@ impl<'a> CtcKernel<'a> {
         &mut self,
         simd: S,
         frame: usize,
-        scores: &mut [Group],
+        scores: &mut [TokenScores],
         groups: Range<usize>,
     ) {
         if self.gathered.is_some() {
@@ -162,21 +162,21 @@ impl<'a> CtcKernel<'a> {
 
     /// Gathers `frame`, and notes the jumps into it before the `scores` that they start from are lost.
     #[inline(never)]
-    fn prepare(&mut self, frame: usize, scores: &[Group], groups: Range<usize>) {
+    fn prepare(&mut self, frame: usize, scores: &[TokenScores], groups: Range<usize>) {
         self.gathered.iter_mut().for_each(|gathered| gathered.load(self.log_probs, frame));
         self.arrivals.clear();
-        let cols = groups.start * Group::COLUMNS..groups.end * Group::COLUMNS;
-        let score = |col: usize| scores[col / Group::COLUMNS].score(col);
+        let cols = groups.start * TokenScores::COLUMNS..groups.end * TokenScores::COLUMNS;
+        let score = |col: usize| scores[col / TokenScores::COLUMNS].score(col);
         self.omissions.arrivals(cols, score, |arrival| self.arrivals.push(arrival));
     }
 
     #[inline(never)]
-    fn arrive(&self, scores: &mut [Group]) {
-        let Some(Gathered { cells, .. }) = &self.gathered else { return };
+    fn arrive(&self, scores: &mut [TokenScores]) {
+        let Some(GatheredClasses { cells, .. }) = &self.gathered else { return };
         let raise =
             |score: &mut f64, other: f64| *score = if other > *score { other } else { *score };
-        for Arrival { col, blank, token } in &self.arrivals {
-            let (group, lane) = (col / Group::COLUMNS, col / 2 % LANES);
+        for BestJumps { col, blank, token } in &self.arrivals {
+            let (group, lane) = (col / TokenScores::COLUMNS, col / 2 % LANES);
             let (scores, offset) = (&mut scores[group], self.offsets[group][lane]);
             raise(&mut scores.blanks.0[lane], blank.score + cells[self.blank as usize]);
             raise(&mut scores.tokens.0[lane], token.score + cells[offset as usize]);
@@ -188,7 +188,7 @@ impl<'a> CtcKernel<'a> {
         &self,
         simd: S,
         cells: &[C],
-        scores: &mut [Group],
+        scores: &mut [TokenScores],
         groups: Range<usize>,
     ) {
         match cells.first_chunk::<256>() {
@@ -207,7 +207,7 @@ impl<'a> CtcKernel<'a> {
         &self,
         simd: S,
         cell_at: impl Fn(u32) -> C,
-        scores: &mut [Group],
+        scores: &mut [TokenScores],
         groups: Range<usize>,
     ) {
         let (offsets, skips) = (&self.offsets[groups.clone()], &self.skips[groups.clone()]);
@@ -218,8 +218,8 @@ impl<'a> CtcKernel<'a> {
             let (blanks, tokens) = (group.blanks.load(simd), group.tokens.load(simd));
             let previous = on_the_left.slide::<{ LANES - 1 }>(tokens);
             let into_tokens = tokens.max(blanks).max(previous + skips.load(simd));
-            group.blanks = Line((blanks.max(previous) + blank_cell).to_array());
-            group.tokens = Line((into_tokens + token_cells).to_array());
+            group.blanks = CacheLine((blanks.max(previous) + blank_cell).to_array());
+            group.tokens = CacheLine((into_tokens + token_cells).to_array());
             on_the_left = tokens;
         }
     }
@@ -233,7 +233,7 @@ impl<'a> CtcKernel<'a> {
         before: impl Fn(usize) -> f64,
     ) -> usize {
         self.gathered.iter_mut().for_each(|gathered| gathered.load(self.log_probs, frame));
-        let (group, lane, is_token) = (col / Group::COLUMNS, col / 2 % LANES, col % 2 == 1);
+        let (group, lane, is_token) = (col / TokenScores::COLUMNS, col / 2 % LANES, col % 2 == 1);
         let offset = if is_token { self.offsets[group][lane] } else { self.blank };
         let (cells, first) = self.cells(frame);
         let cell = with_cells!(cells, cells => cells[first + offset as usize].to_f64());

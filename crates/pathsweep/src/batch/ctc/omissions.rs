@@ -10,22 +10,22 @@ use super::Transcript;
 
 /// A column that a path may jump from, and its score once it has paid for the jump.
 #[derive(Clone, Copy)]
-pub(super) struct Source {
+pub(super) struct JumpSource {
     pub score: f64,
     pub col: usize,
     class: usize,
 }
 
-impl Source {
+impl JumpSource {
     const NONE: Self = Self { score: f64::NEG_INFINITY, col: 0, class: Transcript::ANY };
 }
 
 /// The best jumps to the end of one range: into the blank in column `col`, and into the token after.
 #[derive(Clone, Copy)]
-pub(super) struct Arrival {
+pub(super) struct BestJumps {
     pub col: usize,
-    pub blank: Source,
-    pub token: Source,
+    pub blank: JumpSource,
+    pub token: JumpSource,
 }
 
 /// The columns of the blanks on either side of a range, and the classes of the tokens beyond those.
@@ -62,19 +62,19 @@ impl Omissions {
         &self,
         cols: Range<usize>,
         score: impl Fn(usize) -> f64,
-        mut visit: impl FnMut(Arrival),
+        mut visit: impl FnMut(BestJumps),
     ) {
         let first = self.all.partition_point(|range| range.cols.0 < cols.start);
-        let (mut best, mut second, mut reached) = (Source::NONE, Source::NONE, 0);
+        let (mut best, mut second, mut reached) = (JumpSource::NONE, JumpSource::NONE, 0);
         for &Omission { cols: (from, to), classes: (before, after) } in &self.all[first..] {
             if to >= cols.end {
                 break;
             }
             if from != reached {
-                (best, second) = (Source::NONE, Source::NONE);
+                (best, second) = (JumpSource::NONE, JumpSource::NONE);
             }
             let mut offer = |col: usize, class: usize| {
-                let source = Source { score: score(col), col, class };
+                let source = JumpSource { score: score(col), col, class };
                 if source.score > best.score {
                     second = if class == best.class { second } else { best };
                     best = source;
@@ -88,7 +88,7 @@ impl Omissions {
             }
             best.score -= self.penalty;
             second.score -= self.penalty;
-            visit(Arrival {
+            visit(BestJumps {
                 col: to,
                 blank: best,
                 token: if best.class == after { second } else { best },
@@ -103,7 +103,7 @@ impl Omissions {
         col: usize,
         cols: Range<usize>,
         score: impl Fn(usize) -> f64,
-    ) -> Option<Source> {
+    ) -> Option<JumpSource> {
         let (blank, mut found) = (col - col % 2, None);
         self.all.binary_search_by_key(&blank, |range| range.cols.1).ok()?;
         self.arrivals(cols, score, |arrival| {

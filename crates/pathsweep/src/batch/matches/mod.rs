@@ -10,9 +10,9 @@ use std::borrow::Cow;
 use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use search::Search;
+use search::MatchSearch;
 use spread::Spread;
-use walled::{Stored, View, Walled};
+use walled::{Replayable, View, Walled};
 
 use super::scheduler::cancelled;
 use crate::area::Pos;
@@ -81,9 +81,9 @@ impl Solver<'_> {
         let supplies: Vec<_> = [cells].into_iter().chain(grids).collect();
         let sources = supplies.iter().filter(|supply| matches!(supply, Supply::Source(_))).count();
         let (memory, reporter) = (self.settings.memory, &mut Reporter::new(self.watcher));
-        let store = |supply| Stored::new(supply, self, 2 * sources, reporter);
+        let store = |supply| Replayable::new(supply, self, 2 * sources, reporter);
         let mut stored = supplies.into_iter().map(store).collect::<Result<Vec<_>>>()?;
-        let views = stored.iter_mut().map(Stored::view).collect::<Result<Vec<_>>>()?;
+        let views = stored.iter_mut().map(Replayable::view).collect::<Result<Vec<_>>>()?;
 
         let solver = self.under(warping.as_deref().unwrap_or(self.rules));
         let solver = solver.less_memory(if sources > 0 { memory.div_ceil(2) } else { 0 });
@@ -164,7 +164,7 @@ impl<'a> Field<'a> {
         let mut next: Box<dyn FnMut() -> Result<Option<Best>>> =
             match Spread::of(&self.solver, self.shape()) {
                 Some(spread) if wanted.count > 0 => {
-                    let mut search = Search::new(self, spread, reporter)?;
+                    let mut search = MatchSearch::new(self, spread, reporter)?;
                     Box::new(move || search.next())
                 }
                 _ => Box::new(move || self.next()),

@@ -20,14 +20,14 @@ use crate::{Best, Goal, Number, Place, Result, Rules, Scores};
 type Rank = i64;
 const NO_PATH: Rank = Rank::MAX;
 
-/// The bounds under one entry of [`Search::least`].
+/// The bounds under one entry of [`MatchSearch::least`].
 const BLOCK: usize = 512;
 
 /// Distances are computed a strip of rows at a time. The pass takes them in slabs of so many columns,
 /// so that a strip stays in the cache.
 const SLAB: usize = 8192;
 
-pub(super) struct Search<'a> {
+pub(super) struct MatchSearch<'a> {
     field: Field<'a>,
     spread: Spread,
     /// For each column, no path that is left ends there with a better score.
@@ -37,13 +37,13 @@ pub(super) struct Search<'a> {
 }
 
 /// Some columns round some ends.
-struct Window {
+struct EndWindow {
     cols: Range<usize>,
     /// No path to one of the ends that leaves these columns has a better score.
     outside: Rank,
 }
 
-impl<'a> Search<'a> {
+impl<'a> MatchSearch<'a> {
     pub fn new(field: Field<'a>, mut spread: Spread, reporter: &mut Reporter) -> Result<Self> {
         let (rows, cols) = field.shape();
         let is_computed = field.cells.lazy().as_pairwise().is_some();
@@ -62,7 +62,7 @@ impl<'a> Search<'a> {
     pub fn next(&mut self) -> Result<Option<Best>> {
         let (rules, goal) = (self.field.solver.rules, self.field.solver.rules.goal());
         while let Some((end, bound)) = self.most_promising() {
-            let Window { cols, outside } = self.window(end..end + 1, bound)?;
+            let EndWindow { cols, outside } = self.window(end..end + 1, bound)?;
             let (row, col) = self.field.turn((-1, (end - cols.start) as isize));
             let to_end = Rules { end: [Place::Cell(row, col)].into(), ..rules.clone() };
             match self.field.best(&to_end, cols.clone(), true)? {
@@ -94,7 +94,7 @@ impl<'a> Search<'a> {
 
     /// Works out the bounds of `ends` again, so that none stays at `bound` that cannot earn it.
     fn refresh(&mut self, ends: Range<usize>, bound: Rank) -> Result<()> {
-        let Window { cols, outside } = self.window(ends.clone(), bound)?;
+        let EndWindow { cols, outside } = self.window(ends.clone(), bound)?;
         let inside = end_ranks(&self.field, cols.clone())?;
         for end in ends.clone() {
             self.bounds[end] = self.bounds[end].max(inside[end - cols.start].min(outside));
@@ -104,7 +104,7 @@ impl<'a> Search<'a> {
     }
 
     /// A window that holds every path to one of `ends` whose score is as good as `bound`.
-    fn window(&self, ends: Range<usize>, bound: Rank) -> Result<Window> {
+    fn window(&self, ends: Range<usize>, bound: Rank) -> Result<EndWindow> {
         let (Spread { left, right, stride, crossing }, taken) = (&self.spread, &self.field.taken);
         let end = taken.len().min(ends.end + right);
         let mut margin = match (left, crossing) {
@@ -119,12 +119,12 @@ impl<'a> Search<'a> {
             let Some(crossing) = crossing.as_ref().filter(|_| first > 0 && barrier.is_none())
             else {
                 let first = first + barrier.map_or(0, |at| at + stride);
-                return Ok(Window { cols: first..end, outside: NO_PATH });
+                return Ok(EndWindow { cols: first..end, outside: NO_PATH });
             };
             let across = self.field.best(crossing, first..ends.start + 1, false)?;
             let outside = across.map_or(NO_PATH, |best| rank(best.score(), crossing.goal()));
             if outside > bound {
-                return Ok(Window { cols: first..end, outside });
+                return Ok(EndWindow { cols: first..end, outside });
             }
             margin *= 2;
         }

@@ -7,12 +7,12 @@ use crate::runtime::Reporter;
 use crate::{Grid, Result, Solver};
 
 /// An input, or if it could be read only once, its cells.
-pub(super) enum Stored<'a> {
+pub(super) enum Replayable<'a> {
     Borrowed(View<'a>),
     Read(Box<Spool>),
 }
 
-impl<'a> Stored<'a> {
+impl<'a> Replayable<'a> {
     /// Reads a source within one of so many `shares` of the budget.
     pub fn new(
         supply: Supply<'a>,

@@ -3,21 +3,21 @@
 use std::ops::Range;
 
 use super::kernel::TALL;
-use crate::input::{LANES, Line};
+use crate::input::{CacheLine, LANES};
 
 /// The band of each lane. They differ where the lengths do, since each holds its own far corner.
 #[derive(Default)]
-pub(super) struct Band {
+pub(super) struct LaneBands {
     /// The rows and the lengths that it was laid for.
     laid_for: (usize, [usize; LANES]),
     /// How many diagonals below and above the main one are open in any lane.
     below: usize,
     above: usize,
     /// For each diagonal that a strip may touch, from the lowest: 0 where it is open, or else a wall.
-    walls: Vec<Line>,
+    walls: Vec<CacheLine>,
 }
 
-impl Band {
+impl LaneBands {
     #[inline(always)]
     pub fn is_laid_for(&self, rows: usize, lengths: &[usize; LANES]) -> bool {
         let (laid_rows, laid) = &self.laid_for;
@@ -36,7 +36,7 @@ impl Band {
         self.walls.extend((0..main + self.above + TALL).map(|diagonal| {
             let is_open =
                 |lane: usize| (main - below[lane]..=main + above[lane]).contains(&diagonal);
-            Line(std::array::from_fn(|lane| if is_open(lane) { 0.0 } else { f64::INFINITY }))
+            CacheLine(std::array::from_fn(|lane| if is_open(lane) { 0.0 } else { f64::INFINITY }))
         }));
     }
 
@@ -53,7 +53,7 @@ impl Band {
 
     /// The walls along `row`, from `col` on.
     #[inline(always)]
-    pub fn walls_from(&self, row: usize, col: usize) -> &[Line] {
+    pub fn walls_from(&self, row: usize, col: usize) -> &[CacheLine] {
         &self.walls[col + self.below + TALL - row..]
     }
 }

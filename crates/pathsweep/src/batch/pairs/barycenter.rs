@@ -1,6 +1,6 @@
 //! The average of some series under time warping: Petitjean's DTW barycentre averaging.
 
-use super::scorer::{Comparisons, Group, List};
+use super::scorer::{Comparisons, SeriesGroup, SeriesList};
 use super::tracer::Tracer;
 use crate::area::Pos;
 use crate::batch::scheduler::Scheduler;
@@ -50,9 +50,9 @@ impl Solver<'_> {
                 Error::input("xs is empty").advise("give it at least one series to average")
             );
         }
-        let all = List::new("xs", xs, METRIC, solver)?;
+        let all = SeriesList::new("xs", xs, METRIC, solver)?;
         let init = [init.map_or_else(|| medoid(solver, xs), Ok)?];
-        let init = List::new("init", &init, METRIC, solver)?;
+        let init = SeriesList::new("init", &init, METRIC, solver)?;
         let comparisons = Comparisons::new(solver, &init, &all, METRIC)?;
         let order = all.by_length();
         let groups = comparisons.groups(&order);
@@ -74,7 +74,7 @@ impl Solver<'_> {
                 scheduler.advance(group.members.len());
                 average.pair_with(&all, group, item.solver)
             })?;
-            let means = Sums::means(parts.into_iter().flatten(), &values, shape);
+            let means = PairedSums::means(parts.into_iter().flatten(), &values, shape);
             if means == values {
                 break;
             }
@@ -112,8 +112,13 @@ struct Average<'a> {
 
 impl Average<'_> {
     /// Warps each member of `group` to this, in lanes if the rules and the budget allow.
-    fn pair_with(&self, all: &List, group: &Group, solver: Solver) -> Result<Sums> {
-        let mut sums = Sums::new(self.grid.shape());
+    fn pair_with(
+        &self,
+        all: &SeriesList,
+        group: &SeriesGroup,
+        solver: Solver,
+    ) -> Result<PairedSums> {
+        let mut sums = PairedSums::new(self.grid.shape());
         let tracer = (group.packed.as_ref().zip(self.radius))
             .map(|(packed, radius)| Tracer::new(&self.series, packed, radius));
         if let Some(mut tracer) = tracer.filter(|it| it.memory() <= solver.settings.memory) {
@@ -136,12 +141,12 @@ impl Average<'_> {
 }
 
 /// For each sample of the average, the sum and the number of the samples that it was paired with.
-struct Sums {
+struct PairedSums {
     totals: Vec<f64>,
     counts: Vec<usize>,
 }
 
-impl Sums {
+impl PairedSums {
     fn new((samples, features): Pos) -> Self {
         Self { totals: vec![0.0; samples * features], counts: vec![0; samples] }
     }

@@ -8,7 +8,7 @@ use fearless_simd::prelude::*;
 
 use super::scorer::Comparisons;
 use crate::Metric;
-use crate::input::{LANES, Line, Series};
+use crate::input::{CacheLine, LANES, Series};
 use crate::simd::{Backend, vectorize};
 
 /// For each sample of `series`, the least and the greatest of a `feature` within `radius` samples.
@@ -36,11 +36,11 @@ pub(super) fn excess<S: Simd>(values: f64x8<S>, low: f64x8<S>, high: f64x8<S>) -
 }
 
 /// The lows and the highs of a series' envelope, laid out as its [lines](Series::lines) are.
-struct Envelope(Vec<[Line; 2]>);
+struct SeriesEnvelope(Vec<[CacheLine; 2]>);
 
-impl Envelope {
+impl SeriesEnvelope {
     fn new(series: &Series, radius: usize) -> Self {
-        let mut lines = vec![[Line::ZEROS; 2]; series.lines().len()];
+        let mut lines = vec![[CacheLine::ZEROS; 2]; series.lines().len()];
         for feature in 0..series.features() {
             for (sample, range) in envelope(series, feature, radius).into_iter().enumerate() {
                 let [lows, highs] = &mut lines[sample / LANES * series.features() + feature];
@@ -53,7 +53,7 @@ impl Envelope {
 
 /// One of the ys, and a score that it cannot beat.
 #[derive(Clone, Copy)]
-pub(super) struct Candidate {
+pub(super) struct BoundedSeries {
     pub index: usize,
     pub bound: f64,
 }
@@ -66,14 +66,14 @@ pub(super) enum Around {
 }
 
 /// Bounds on the scores of any series against the ys.
-pub(super) struct Bounds<'a> {
+pub(super) struct LowerBounds<'a> {
     ys: &'a [Series],
-    envelopes: Vec<Envelope>,
+    envelopes: Vec<SeriesEnvelope>,
     radius: usize,
     is_squared: bool,
 }
 
-impl<'a> Bounds<'a> {
+impl<'a> LowerBounds<'a> {
     /// The bounds serve plain time warping within a band, between series of one length, under a
     /// metric that is a sum over the features. Few series would not repay the envelopes.
     pub fn of(comparisons: &Comparisons<'a>) -> Option<Self> {
@@ -87,7 +87,7 @@ impl<'a> Bounds<'a> {
         let samples = ys[0].samples();
         let is_even = xs.iter().chain(ys).all(|series| series.samples() == samples);
         (is_even && radius <= samples / 3 && ys.len() > 2 * LANES).then(|| {
-            let envelopes = ys.iter().map(|series| Envelope::new(series, radius)).collect();
+            let envelopes = ys.iter().map(|series| SeriesEnvelope::new(series, radius)).collect();
             Self { ys, envelopes, radius, is_squared }
         })
     }
@@ -98,13 +98,13 @@ impl<'a> Bounds<'a> {
         backend: Backend,
         x: &Series,
         around: Around,
-        candidates: &mut [Candidate],
+        candidates: &mut [BoundedSeries],
     ) {
-        let own = matches!(around, Around::X).then(|| Envelope::new(x, self.radius));
+        let own = matches!(around, Around::X).then(|| SeriesEnvelope::new(x, self.radius));
         // A score adds the same terms, or greater ones, in another order, and so may round lower.
         let margin = 1.0 - 4.0 * f64::EPSILON * (x.lines().len() * LANES) as f64;
         vectorize!(backend, simd => {
-            for Candidate { index, bound } in candidates {
+            for BoundedSeries { index, bound } in candidates {
                 let (series, envelope) = match &own {
                     Some(envelope) => (&self.ys[*index], envelope),
                     None => (x, &self.envelopes[*index]),

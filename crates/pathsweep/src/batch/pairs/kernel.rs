@@ -17,10 +17,10 @@ use std::ops::Range;
 use fearless_simd::f64x8;
 use fearless_simd::prelude::*;
 
-use super::band::Band;
+use super::band::LaneBands;
 use super::packed::Packed;
 use super::recurrence::Recurrence;
-use crate::input::{Comparison, LANES, Line, Series};
+use crate::input::{CacheLine, Comparison, LANES, Series};
 use crate::runtime::Reporter;
 use crate::simd::{Backend, vectorize};
 use crate::{Metric, Result};
@@ -38,10 +38,10 @@ const EXTRA_COLS: usize = 4;
 const UNREPORTED_CELLS: usize = 1 << 14;
 
 /// Where a strip gets its distances. With one feature they are quicker to compute than to store.
-type Source = u8;
-const ABSOLUTE: Source = 0;
-const SQUARED: Source = 1;
-const STORED: Source = 2;
+type DistanceSource = u8;
+const ABSOLUTE: DistanceSource = 0;
+const SQUARED: DistanceSource = 1;
+const STORED: DistanceSource = 2;
 
 /// The kernel, with the working space of one thread.
 pub(super) struct PairKernel<'a> {
@@ -50,9 +50,9 @@ pub(super) struct PairKernel<'a> {
     backend: Backend,
     reporter: Reporter<'a>,
     /// The last row of the strip above. What lies outside `live` is stale, and stands for walls.
-    scores: Vec<Line>,
+    scores: Vec<CacheLine>,
     live: Range<usize>,
-    band: Band,
+    band: LaneBands,
     distances: Vec<[f64; LANES]>,
 }
 
@@ -72,19 +72,19 @@ impl<'a> PairKernel<'a> {
         backend: Backend,
         reporter: Reporter<'a>,
     ) -> Self {
-        let (scores, distances, band) = (Vec::new(), Vec::new(), Band::default());
+        let (scores, distances, band) = (Vec::new(), Vec::new(), LaneBands::default());
         Self { recurrence, metric, backend, reporter, scores, live: 0..0, band, distances }
     }
 
     /// The most working space, in bytes, for series of up to `longest` samples.
     pub fn memory(longest: usize) -> usize {
-        size_of::<Line>() * (4 * longest + TALL * (STORED_COLS + 2))
+        size_of::<CacheLine>() * (4 * longest + TALL * (STORED_COLS + 2))
     }
 
     /// The least score in each lane, which is infinite where there is no path.
     pub fn solve(&mut self, pairs: Pairs) -> Result<[f64; LANES]> {
         let Pairs { x, ys, .. } = pairs;
-        self.scores.resize(self.scores.len().max(ys.width), Line::WALLS);
+        self.scores.resize(self.scores.len().max(ys.width), CacheLine::WALLS);
         self.live = 0..0;
         let (is_weighted, has_band) =
             (self.recurrence.is_weighted(), self.recurrence.band.is_some());
@@ -118,7 +118,12 @@ impl<'a> PairKernel<'a> {
     }
 
     #[inline(never)]
-    fn sweep<const ROWS: usize, const SOURCE: Source, const BANDED: bool, const WEIGHTED: bool>(
+    fn sweep<
+        const ROWS: usize,
+        const SOURCE: DistanceSource,
+        const BANDED: bool,
+        const WEIGHTED: bool,
+    >(
         &mut self,
         pairs: Pairs,
     ) -> Result<()> {
@@ -145,7 +150,7 @@ impl<'a> PairKernel<'a> {
     fn strip<
         S: Simd,
         const ROWS: usize,
-        const SOURCE: Source,
+        const SOURCE: DistanceSource,
         const BANDED: bool,
         const WEIGHTED: bool,
     >(
@@ -154,7 +159,7 @@ impl<'a> PairKernel<'a> {
         Pairs { x, ys, limit }: Pairs,
         top: usize,
     ) -> usize {
-        let (live, walls) = (self.live.clone(), Line::WALLS.load(simd));
+        let (live, walls) = (self.live.clone(), CacheLine::WALLS.load(simd));
         let open = if BANDED { self.band.span(top..top + ROWS, ys.width) } else { 0..ys.width };
         let first = open.start.max(live.start);
         // Diagonal moves alone get this far. Past it, a strip goes on only while it has a live score.
@@ -164,7 +169,7 @@ impl<'a> PairKernel<'a> {
         let mut lefts = [walls; ROWS];
         let mut above_left = match first.checked_sub(1) {
             // A path starts as if by a diagonal move from a score of zero.
-            _ if top == 0 => Line::ZEROS.load(simd),
+            _ if top == 0 => CacheLine::ZEROS.load(simd),
             Some(col) if live.contains(&col) => self.scores[col].load(simd),
             _ => walls,
         };
@@ -181,7 +186,7 @@ impl<'a> PairKernel<'a> {
                 self.store_distances(x, ys, top..top + ROWS, col..col + count);
             }
             let scores = &mut self.scores[col..][..count];
-            scores[live.end.clamp(col, col + count) - col..].fill(Line::WALLS);
+            scores[live.end.clamp(col, col + count) - col..].fill(CacheLine::WALLS);
             let lines = &ys.lines[col..][..count];
             let (mut stored, mut closed): ([&[_]; ROWS], [&[_]; ROWS]) = ([&[]; _], [&[]; _]);
             for row in 0..ROWS {
@@ -218,7 +223,7 @@ impl<'a> PairKernel<'a> {
                     };
                     (diagonal, lefts[row]) = (left, above);
                 }
-                scores[at] = Line(above.to_array());
+                scores[at] = CacheLine(above.to_array());
             }
 
             col += count;

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::scorer::{Comparisons, List, Scorer, signed};
+use super::scorer::{Comparisons, Scorer, SeriesList, signed};
 use crate::batch::scheduler::Scheduler;
 use crate::input::{LANES, matrix};
 use crate::{Grid, Metric, Result, Solver};
@@ -53,15 +53,16 @@ impl Solver<'_> {
         ys: Option<&[Grid<'_>]>,
         metric: Metric,
     ) -> Result<Vec<f64>> {
-        let xs = &List::new("xs", xs, metric, self)?;
-        let others = ys.map(|ys| List::new("ys", ys, metric, self)).transpose()?;
+        let xs = &SeriesList::new("xs", xs, metric, self)?;
+        let others = ys.map(|ys| SeriesList::new("ys", ys, metric, self)).transpose()?;
         let ys = others.as_ref().unwrap_or(xs);
         let mut comparisons = Comparisons::new(self, xs, ys, metric)?;
         // Threads write scattered entries, each its own.
         let scores = matrix((xs.len(), ys.len()), AtomicU64::default)?;
 
         let mut strides = (ys.len(), 1);
-        let lanes_used = |xs: &List, ys: &List| xs.len() * ys.len().next_multiple_of(LANES);
+        let lanes_used =
+            |xs: &SeriesList, ys: &SeriesList| xs.len() * ys.len().next_multiple_of(LANES);
         if comparisons.recurrence.is_some() && lanes_used(ys, xs) < lanes_used(xs, ys) * 7 / 8 {
             (comparisons, strides) = (comparisons.swapped(), (1, ys.len()));
         }

@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
-use super::bounds::{Around, Bounds, Candidate};
-use super::scorer::{Comparisons, Group, List, Scorer, signed};
+use super::bounds::{Around, BoundedSeries, LowerBounds};
+use super::scorer::{Comparisons, Scorer, SeriesGroup, SeriesList, signed};
 use crate::batch::scheduler::Scheduler;
 use crate::input::{LANES, Series, matrix};
 use crate::simd::Backend;
@@ -57,10 +57,11 @@ impl Solver<'_> {
         }
         let rules = self.rules.for_series()?;
         let solver = &self.under(&rules);
-        let (xs, ys) = (List::new("xs", xs, metric, self)?, List::new("ys", ys, metric, self)?);
+        let (xs, ys) =
+            (SeriesList::new("xs", xs, metric, self)?, SeriesList::new("ys", ys, metric, self)?);
         let comparisons = Comparisons::new(solver, &xs, &ys, metric)?;
         let mut neighbours = matrix((xs.len(), count), || Neighbour { index: 0, score: 0.0 })?;
-        let bounds = Bounds::of(&comparisons);
+        let bounds = LowerBounds::of(&comparisons);
         // With bounds, each query makes groups of its own, from the series that are not ruled out.
         let order = if bounds.is_some() { Vec::new() } else { by_likeness(&ys.series) };
         let groups = comparisons.groups(&order);
@@ -125,7 +126,7 @@ impl Leaders<'_> {
         worst.map_or(f64::INFINITY, |worst| worst.0.score)
     }
 
-    fn try_group(&mut self, group: &Group) -> Result<()> {
+    fn try_group(&mut self, group: &SeriesGroup) -> Result<()> {
         let limit = self.limit();
         for (&index, score) in group.members.iter().zip(self.scorer.score(self.x, group, limit)?) {
             if score <= limit {
@@ -139,9 +140,10 @@ impl Leaders<'_> {
     }
 
     /// Tries the likeliest groups first, since a good score found early prunes the rest.
-    fn try_all<'g>(&mut self, groups: impl Iterator<Item = &'g Group<'g>>) -> Result<()> {
+    fn try_all<'g>(&mut self, groups: impl Iterator<Item = &'g SeriesGroup<'g>>) -> Result<()> {
         let query = &self.comparisons.xs.series[self.x];
-        let guess = |group: &Group| group.packed.as_ref().map_or(0.0, |packed| packed.guess(query));
+        let guess =
+            |group: &SeriesGroup| group.packed.as_ref().map_or(0.0, |packed| packed.guess(query));
         let mut groups: Vec<_> = groups.map(|group| (guess(group), group)).collect();
         groups.sort_by(|a, b| a.0.total_cmp(&b.0));
         groups.into_iter().try_for_each(|(_, group)| self.try_group(group))
@@ -150,13 +152,13 @@ impl Leaders<'_> {
     /// Tries those of the series at `indices` that `bounds` cannot rule out, the lowest bound first.
     fn try_within(
         &mut self,
-        bounds: &Bounds,
+        bounds: &LowerBounds,
         indices: impl Iterator<Item = usize>,
         backend: Backend,
     ) -> Result<()> {
         let query = &self.comparisons.xs.series[self.x];
-        let by_bound = |a: &Candidate, b: &Candidate| a.bound.total_cmp(&b.bound);
-        let mut all: Vec<_> = indices.map(|index| Candidate { index, bound: 0.0 }).collect();
+        let by_bound = |a: &BoundedSeries, b: &BoundedSeries| a.bound.total_cmp(&b.bound);
+        let mut all: Vec<_> = indices.map(|index| BoundedSeries { index, bound: 0.0 }).collect();
         bounds.raise(backend, query, Around::X, &mut all);
         // The first few set a limit, so that most of the rest need no second bound and no sorting.
         let few = self.count.next_multiple_of(LANES).min(all.len());
@@ -174,7 +176,7 @@ impl Leaders<'_> {
     }
 
     /// Tries `candidates` a group at a time, until a group's first is ruled out.
-    fn try_candidates(&mut self, candidates: &[Candidate]) -> Result<()> {
+    fn try_candidates(&mut self, candidates: &[BoundedSeries]) -> Result<()> {
         for group in candidates.chunks(LANES) {
             if group[0].bound > self.limit() {
                 break;

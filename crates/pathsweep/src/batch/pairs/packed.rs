@@ -1,13 +1,13 @@
 //! Several series side by side, one to a lane.
 
-use crate::input::{LANES, Line, Series};
+use crate::input::{CacheLine, LANES, Series};
 
 /// How many samples a [guess](Packed::guess) looks at.
 const GUESS_SAMPLES: usize = 16;
 
 pub(super) struct Packed {
     /// For each sample, a line for each feature. The shorter series are filled up with zeros.
-    pub lines: Vec<Line>,
+    pub lines: Vec<CacheLine>,
     /// The samples in each lane, and the most in any.
     pub lengths: [usize; LANES],
     pub width: usize,
@@ -22,7 +22,7 @@ impl Packed {
             std::array::from_fn(|lane| &all[members[lane.min(members.len() - 1)]]);
         let (lengths, features) = (lanes.map(Series::samples), lanes[0].features());
         let width = lengths.into_iter().fold(0, usize::max);
-        let mut lines = vec![Line::ZEROS; width.next_multiple_of(LANES) * features];
+        let mut lines = vec![CacheLine::ZEROS; width.next_multiple_of(LANES) * features];
         for (lane, series) in lanes.iter().enumerate() {
             let panels = series.lines().chunks_exact(features);
             for (panel, lines) in panels.zip(lines.chunks_exact_mut(LANES * features)) {

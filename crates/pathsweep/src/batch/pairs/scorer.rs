@@ -17,13 +17,13 @@ const FEWEST_MEMBERS: usize = 3;
 const SHORT: usize = 64;
 
 /// One of the two lists of series, checked.
-pub(super) struct List<'a> {
+pub(super) struct SeriesList<'a> {
     name: &'static str,
     pub grids: &'a [Grid<'a>],
     pub series: Vec<Series>,
 }
 
-impl<'a> List<'a> {
+impl<'a> SeriesList<'a> {
     pub fn new(
         name: &'static str,
         grids: &'a [Grid<'a>],
@@ -59,8 +59,8 @@ impl<'a> List<'a> {
 
 /// What is to be compared, and how.
 pub(super) struct Comparisons<'a> {
-    pub xs: &'a List<'a>,
-    pub ys: &'a List<'a>,
+    pub xs: &'a SeriesList<'a>,
+    pub ys: &'a SeriesList<'a>,
     pub metric: Metric,
     /// With neither of these, each pair needs the ordinary solver.
     pub recurrence: Option<Recurrence>,
@@ -74,7 +74,12 @@ pub(super) struct Comparisons<'a> {
 }
 
 impl<'a> Comparisons<'a> {
-    pub fn new(solver: &Solver, xs: &'a List, ys: &'a List, metric: Metric) -> Result<Self> {
+    pub fn new(
+        solver: &Solver,
+        xs: &'a SeriesList,
+        ys: &'a SeriesList,
+        metric: Metric,
+    ) -> Result<Self> {
         if solver.rules.goal() == Goal::Both {
             return Err(Error::rules("`goal` both has two answers for each pair of series")
                 .advise("choose min or max"));
@@ -128,21 +133,21 @@ impl<'a> Comparisons<'a> {
     }
 
     /// Cuts `order`, which lists the ys, into the groups that are scored at once.
-    pub fn groups<'o>(&self, order: &'o [usize]) -> Vec<Group<'o>> {
+    pub fn groups<'o>(&self, order: &'o [usize]) -> Vec<SeriesGroup<'o>> {
         let size = if self.recurrence.is_some() || self.extent.is_some() { LANES } else { 1 };
         let group = |(number, members): (usize, &'o [usize])| {
             let is_short = members.iter().all(|&index| self.ys.series[index].samples() <= SHORT);
             let is_packed = self.extent.is_some()
                 || (self.recurrence.is_some() && (members.len() >= FEWEST_MEMBERS || is_short));
             let packed = is_packed.then(|| Packed::new(&self.ys.series, members));
-            Group { members, places: number * size..number * size + members.len(), packed }
+            SeriesGroup { members, places: number * size..number * size + members.len(), packed }
         };
         order.chunks(size).enumerate().map(group).collect()
     }
 }
 
 /// A few of the ys.
-pub(super) struct Group<'o> {
+pub(super) struct SeriesGroup<'o> {
     pub members: &'o [usize],
     /// Where they stand in the order of all the ys.
     pub places: Range<usize>,
@@ -175,7 +180,7 @@ impl<'a> Scorer<'a> {
 
     /// The score of `xs[x]` against each member of `group`, negated under `max`, and infinite where
     /// there is no path. A score above `limit` may come out greater than it is.
-    pub fn score(&mut self, x: usize, group: &Group, limit: f64) -> Result<[f64; LANES]> {
+    pub fn score(&mut self, x: usize, group: &SeriesGroup, limit: f64) -> Result<[f64; LANES]> {
         let Comparisons { xs, recurrence, .. } = self.comparisons;
         if let (Some(kernel), Some(ys)) = (&mut self.kernel, &group.packed) {
             let can_prune = limit.is_finite() && recurrence.is_some_and(|it| it.only_grows());

@@ -8,7 +8,7 @@ use fastrand::Rng;
 
 use super::kernel::{PairKernel, Pairs};
 use super::packed::Packed;
-use super::scorer::{Comparisons, List};
+use super::scorer::{Comparisons, SeriesList};
 use crate::runtime::Reporter;
 use crate::simd::Backend;
 use crate::tests::cases::pick;
@@ -77,7 +77,8 @@ impl Case {
         let bits = |scores: &[f64]| scores.iter().map(|score| score.to_bits()).collect::<Vec<_>>();
 
         let solver = Solver::new(&self.rules);
-        let lists = [&xs, ys].map(|grids| List::new("", grids, self.metric, &solver).unwrap());
+        let lists =
+            [&xs, ys].map(|grids| SeriesList::new("", grids, self.metric, &solver).unwrap());
         let comparisons = Comparisons::new(&solver, &lists[0], &lists[1], self.metric).unwrap();
         let in_lanes = comparisons.groups(&lists[1].by_length())[0].packed.is_some();
         for backend in Backend::all().take(if in_lanes { usize::MAX } else { 1 }) {
@@ -145,7 +146,7 @@ fn a_limit_prunes_only_what_is_above_it() {
     let values = [rising.clone(), raised(1.0), raised(30.0)];
     let grids = values.each_ref().map(|values| column(values));
     let rules = Preset::Corner.into();
-    let list = List::new("", &grids, Metric::Cityblock, &Solver::new(&rules)).unwrap();
+    let list = SeriesList::new("", &grids, Metric::Cityblock, &Solver::new(&rules)).unwrap();
     let comparisons = Comparisons::new(&Solver::new(&rules), &list, &list, Metric::Cityblock);
     let (recurrence, ys) = (comparisons.unwrap().recurrence, Packed::new(&list.series, &[1, 2]));
     for backend in Backend::all() {

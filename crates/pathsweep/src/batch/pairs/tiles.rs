@@ -15,11 +15,11 @@ use std::ops::Range;
 use fearless_simd::f64x8;
 use fearless_simd::prelude::*;
 
-use super::band::Band;
+use super::band::LaneBands;
 use super::packed::Packed;
-use super::ways::{Way, Ways, slot};
-use crate::formula::{Array, Block, Lanes};
-use crate::input::{LANES, Line, Series, pieces};
+use super::ways::{PairWay, Ways, slot};
+use crate::formula::{Array, BlockEvaluator, Lanes};
+use crate::input::{CacheLine, LANES, Series, pieces};
 use crate::runtime::{Reporter, pages};
 use crate::simd::{Backend, vectorize};
 use crate::{Move, Number, Result};
@@ -28,11 +28,11 @@ use crate::{Move, Number, Result};
 const TILE: usize = 80;
 
 /// The scores of one state in a row of a tile, after those of the column on its left.
-type Row = [Line; 1 + TILE];
+type Row = [CacheLine; 1 + TILE];
 
 /// The bytes that [`scores`] holds for series of up to `longest` samples, at most.
 pub(super) fn memory(ways: &Ways, longest: usize) -> usize {
-    size_of::<Line>() * longest * (ways.order.len() + 6)
+    size_of::<CacheLine>() * longest * (ways.order.len() + 6)
 }
 
 /// The least score in each lane, which is infinite where there is no path. It is `None` if a formula
@@ -47,23 +47,23 @@ pub(super) fn scores(
     let value =
         |index: usize| Number::Float(ys.lines[(index / LANES).saturating_sub(1)].0[index % LANES]);
     ways.code.arrays[ways.ys] = Array::of_numbers(((1 + ys.width) * LANES, 1), &value).flattened();
-    let (states, mut band) = (ways.order.len(), Band::default());
+    let (states, mut band) = (ways.order.len(), LaneBands::default());
     band.lay(ways.band, x.samples(), ys.lengths);
-    let mut tile = Tile {
+    let mut tile = PairTile {
         ways,
-        block: Block::new(&ways.code, backend),
+        block: BlockEvaluator::new(&ways.code, backend),
         backend,
-        above: vec![[Line::WALLS; _]; states],
-        here: vec![[Line::WALLS; _]; states],
+        above: vec![[CacheLine::WALLS; _]; states],
+        here: vec![[CacheLine::WALLS; _]; states],
     };
     // The last column of the tile before, for each row and state.
-    let mut edge = pages::filled(Line::WALLS, x.samples() * states, reporter)?;
+    let mut edge = pages::filled(CacheLine::WALLS, x.samples() * states, reporter)?;
     let mut best = [f64::INFINITY; LANES];
 
     for cols in pieces(0..ys.width, ys.width.div_ceil(ys.width.div_ceil(TILE))) {
         tile.block.begin(cols.len() * LANES);
         tile.block.set(slot::PLACE, Lanes::Ramp(((1 + cols.start) * LANES) as i64, 1));
-        tile.here.fill([Line::WALLS; _]);
+        tile.here.fill([CacheLine::WALLS; _]);
         for (row, edge) in edge.chunks_exact_mut(states).enumerate() {
             let open = band.span(row..row + 1, ys.width);
             let open = open.start.max(cols.start)..open.end.min(cols.end);
@@ -72,8 +72,8 @@ pub(super) fn scores(
             let within = open.start - cols.start..open.end.max(open.start) - cols.start;
             for (scores, &left) in tile.here.iter_mut().zip(&*edge) {
                 scores[0] = left;
-                scores[1..=within.start.min(cols.len())].fill(Line::WALLS);
-                scores[1 + within.end.min(cols.len())..=cols.len()].fill(Line::WALLS);
+                scores[1..=within.start.min(cols.len())].fill(CacheLine::WALLS);
+                scores[1 + within.end.min(cols.len())..=cols.len()].fill(CacheLine::WALLS);
             }
             if !open.is_empty() {
                 let samples = [row, row.saturating_sub(1)].map(|row| x.value(row, 0).into());
@@ -96,17 +96,17 @@ pub(super) fn scores(
     Ok(Some(best))
 }
 
-struct Tile<'a> {
+struct PairTile<'a> {
     ways: &'a Ways<'a>,
-    block: Block<'a, f64>,
+    block: BlockEvaluator<'a, f64>,
     backend: Backend,
     above: Vec<Row>,
     here: Vec<Row>,
 }
 
-impl Tile<'_> {
+impl PairTile<'_> {
     /// Works out the costs of a `way` in this row, unless a formula meets a fault.
-    fn evaluate(&mut self, way: &Way) -> Option<()> {
+    fn evaluate(&mut self, way: &PairWay) -> Option<()> {
         self.block.evaluate(way.cost).ok()?;
         self.block.spread(way.cost);
         self.block.doubts().is_empty().then_some(())
@@ -114,7 +114,7 @@ impl Tile<'_> {
 
     fn clear(&mut self, state: usize, cols: &Range<usize>, is_stale: &mut bool) {
         if std::mem::take(is_stale) {
-            self.here[state][1..][cols.clone()].fill(Line::WALLS);
+            self.here[state][1..][cols.clone()].fill(CacheLine::WALLS);
         }
     }
 
@@ -123,7 +123,7 @@ impl Tile<'_> {
         &mut self,
         first: (usize, usize),
         cols: Range<usize>,
-        walls: &[Line],
+        walls: &[CacheLine],
     ) -> Option<()> {
         let ways = self.ways;
         for &state in &ways.order {
@@ -172,27 +172,27 @@ impl Tile<'_> {
 #[inline(never)]
 fn relax(
     backend: Backend,
-    (scores, is_stale): (&mut [Line], bool),
-    before: &[Line],
+    (scores, is_stale): (&mut [CacheLine], bool),
+    before: &[CacheLine],
     costs: &[[f64; LANES]],
 ) {
     vectorize!(backend, simd => for ((score, before), &cost) in scores.iter_mut().zip(before).zip(costs) {
         let longer = before.load(simd) + f64x8::load_array(simd, cost);
-        *score = Line(if is_stale { longer } else { score.load(simd).min(longer) }.to_array());
+        *score = CacheLine(if is_stale { longer } else { score.load(simd).min(longer) }.to_array());
     });
 }
 
 /// Lowers each of the `scores` after the first to the one on its left plus its cost, and closes
 /// those that are outside the band.
 #[inline(never)]
-fn scan(backend: Backend, scores: &mut [Line], costs: &[[f64; LANES]], walls: &[Line]) {
+fn scan(backend: Backend, scores: &mut [CacheLine], costs: &[[f64; LANES]], walls: &[CacheLine]) {
     vectorize!(backend, simd => {
         let mut left = scores[0].load(simd);
         for ((score, &cost), walls) in scores[1..].iter_mut().zip(costs).zip(walls) {
             // The walls are added off the chain that each cell waits for.
             let (walls, cost) = (walls.load(simd), f64x8::load_array(simd, cost));
             left = (score.load(simd) + walls).min(left + (cost + walls));
-            *score = Line(left.to_array());
+            *score = CacheLine(left.to_array());
         }
     });
 }

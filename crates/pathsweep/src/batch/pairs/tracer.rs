@@ -5,29 +5,29 @@
 
 use fearless_simd::prelude::*;
 
-use super::band::Band;
+use super::band::LaneBands;
 use super::packed::Packed;
 use crate::area::Pos;
-use crate::input::{Line, Series};
+use crate::input::{CacheLine, Series};
 use crate::runtime::{Reporter, pages};
 use crate::simd::{Backend, vectorize};
 use crate::{Metric, Result};
 
 /// The lanes in which the diagonal lost, and those in which the move to the right lost.
-type Choice = [u8; 2];
+type LostLanes = [u8; 2];
 
 pub(super) struct Tracer<'a> {
     x: &'a Series,
     ys: &'a Packed,
-    band: Band,
+    band: LaneBands,
     /// The choices in each row's open columns, from its first, `pitch` to a row.
-    choices: Vec<Choice>,
+    choices: Vec<LostLanes>,
     pitch: usize,
 }
 
 impl<'a> Tracer<'a> {
     pub fn new(x: &'a Series, ys: &'a Packed, radius: Option<usize>) -> Self {
-        let mut band = Band::default();
+        let mut band = LaneBands::default();
         band.lay(radius, x.samples(), ys.lengths);
         Self { x, ys, pitch: ys.width.min(band.diagonals()), band, choices: Vec::new() }
     }
@@ -36,13 +36,13 @@ impl<'a> Tracer<'a> {
     pub fn memory(&self) -> usize {
         let rows = self.x.samples();
         let lines = 2 * self.ys.width + self.band.diagonals();
-        (size_of::<Choice>() * rows).saturating_mul(self.pitch) + size_of::<Line>() * lines
+        (size_of::<LostLanes>() * rows).saturating_mul(self.pitch) + size_of::<CacheLine>() * lines
     }
 
     pub fn sweep(&mut self, backend: Backend, reporter: &mut Reporter) -> Result<()> {
         let (x, ys, last) = (self.x, self.ys, self.x.features() - 1);
         self.choices = pages::try_zeroed(x.samples() * self.pitch)?;
-        let (mut scores, mut sums) = (vec![Line::WALLS; ys.width], Vec::new());
+        let (mut scores, mut sums) = (vec![CacheLine::WALLS; ys.width], Vec::new());
         vectorize!(backend, simd => {
             for (row, choices) in self.choices.chunks_exact_mut(self.pitch).enumerate() {
                 let cols = self.band.span(row..row + 1, ys.width);
@@ -57,15 +57,15 @@ impl<'a> Tracer<'a> {
                         for (feature, line) in lines[..last].iter().enumerate() {
                             sum += Metric::SqEuclidean.term(x.value(row, feature), line.load(simd));
                         }
-                        sums.push(Line(sum.to_array()));
+                        sums.push(CacheLine(sum.to_array()));
                     }
                     others = &sums;
                 }
 
-                let (value, mut left) = (x.value(row, last), Line::WALLS.load(simd));
+                let (value, mut left) = (x.value(row, last), CacheLine::WALLS.load(simd));
                 let mut diagonal = match cols.start.checked_sub(1) {
                     // A path starts as if by a diagonal move from a score of zero.
-                    _ if row == 0 => Line::ZEROS.load(simd),
+                    _ if row == 0 => CacheLine::ZEROS.load(simd),
                     Some(col) => scores[col].load(simd),
                     None => left,
                 };
@@ -79,7 +79,7 @@ impl<'a> Tracer<'a> {
                         best.simd_lt(left).to_bitmask() as u8,
                     ];
                     (diagonal, left) = (above, best + (others.load(simd) + term));
-                    *score = Line(left.to_array());
+                    *score = CacheLine(left.to_array());
                 }
             }
             Ok(())

@@ -31,7 +31,7 @@ pub(super) mod slot {
 
 /// One way into a state.
 #[derive(Clone, Copy)]
-pub(super) struct Way {
+pub(super) struct PairWay {
     pub step: Move,
     pub from: usize,
     pub to: usize,
@@ -51,8 +51,8 @@ pub(super) struct Ways<'a> {
     /// The number of the array that holds the ys.
     pub ys: usize,
     /// The ways into the first cell, and into the others.
-    pub openings: Vec<Way>,
-    pub steps: Vec<Way>,
+    pub openings: Vec<PairWay>,
+    pub steps: Vec<PairWay>,
     /// Whether a path may end in each state.
     pub may_end: Vec<bool>,
     /// The states, in an order in which a move along the row never leads back.
@@ -104,7 +104,11 @@ impl<'a> Ways<'a> {
             return None;
         }
         let is_symmetric = moves.len() == MOVES.len() && is_elastic_distance(formulas);
-        Some(Self { band, is_symmetric, ..Compiler::new(formulas, extent, goal)?.compile(moves)? })
+        Some(Self {
+            band,
+            is_symmetric,
+            ..WaysCompiler::new(formulas, extent, goal)?.compile(moves)?
+        })
     }
 }
 
@@ -116,9 +120,9 @@ fn is_elastic_distance(formulas: &Formulas) -> bool {
 }
 
 /// A value for each of some names.
-type Values<'a> = Vec<(&'a str, i64)>;
+type Bindings<'a> = Vec<(&'a str, i64)>;
 
-struct Compiler<'a> {
+struct WaysCompiler<'a> {
     formulas: &'a Formulas,
     cost: Formula,
     goal: Goal,
@@ -130,7 +134,7 @@ struct Compiler<'a> {
     cols: usize,
 }
 
-impl<'a> Compiler<'a> {
+impl<'a> WaysCompiler<'a> {
     fn new(formulas: &'a Formulas, extent: Extent, goal: Goal) -> Option<Self> {
         let Formulas {
             constants: lets,
@@ -228,8 +232,8 @@ impl<'a> Compiler<'a> {
     }
 
     /// Every way to give these names values in their ranges.
-    fn combinations(&mut self, spans: &'a [(String, Span)]) -> Option<Vec<Values<'a>>> {
-        let (mut all, scope) = (vec![Values::new()], self.constants.clone());
+    fn combinations(&mut self, spans: &'a [(String, Span)]) -> Option<Vec<Bindings<'a>>> {
+        let (mut all, scope) = (vec![Bindings::new()], self.constants.clone());
         for (name, span) in spans {
             let range = self.whole(&span.low, &scope)?..=self.whole(&span.high, &scope)?;
             let longer = range.flat_map(|value| {
@@ -245,9 +249,9 @@ impl<'a> Compiler<'a> {
     fn way(
         &mut self,
         (number, step): (i64, Move),
-        (before, pick): (&Values<'a>, &Values<'a>),
-        all: &[Values<'a>],
-    ) -> Option<Option<Way>> {
+        (before, pick): (&Bindings<'a>, &Bindings<'a>),
+        all: &[Bindings<'a>],
+    ) -> Option<Option<PairWay>> {
         let of_move = vec![("move", number), ("dr", step.dr as i64), ("dc", step.dc as i64)];
         let mut scope = self.constants.clone();
         for (values, prefix) in [(&of_move, ""), (pick, ""), (before, "prev_"), (before, "")] {
@@ -260,7 +264,7 @@ impl<'a> Compiler<'a> {
             state.1 = value;
             scope.define_number(state.0, self.code.constant(value));
         }
-        let place = |values: &Values| all.iter().position(|other| other == values);
+        let place = |values: &Bindings| all.iter().position(|other| other == values);
         let (from, Some(to)) = (place(before)?, place(&after)) else { return Some(None) };
         if number >= 0 && !self.holds(self.formulas.allow.as_ref(), &scope)? {
             return Some(None);
@@ -268,7 +272,7 @@ impl<'a> Compiler<'a> {
         self.define_cells(&mut scope, step);
         let cost = self.code.bind(&self.cost, &scope).ok()?;
         let cost = if self.goal == Goal::Max { self.code.unary(Unary::Negate, cost) } else { cost };
-        Some(Some(Way { step, from, to, cost }))
+        Some(Some(PairWay { step, from, to, cost }))
     }
 
     /// Names the places and the samples of the cell that `step` enters, and of the one that it leaves.
@@ -305,7 +309,7 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    fn scope_with(&mut self, mut scope: Scope, values: &Values, prefix: &str) -> Scope {
+    fn scope_with(&mut self, mut scope: Scope, values: &Bindings, prefix: &str) -> Scope {
         for &(name, value) in values {
             scope.define_number(&format!("{prefix}{name}"), self.code.constant(value));
         }

@@ -10,11 +10,11 @@ use crate::{Grid, Input, Result, Solver};
 const CELLS_AT_ONCE: usize = 1 << 16;
 
 pub(super) struct Shared<'a> {
-    cells: Kept<'a>,
-    grids: Vec<(String, Kept<'a>)>,
+    cells: SharedGrid<'a>,
+    grids: Vec<(String, SharedGrid<'a>)>,
 }
 
-enum Kept<'a> {
+enum SharedGrid<'a> {
     View(Grid<'a>),
     Lazy(&'a dyn LazyGrid),
     /// Of a source of rows.
@@ -26,10 +26,10 @@ impl<'a> Shared<'a> {
     pub fn new<'s>(input: Input<'a>, solver: &Solver<'s>) -> Result<(Self, Solver<'s>)> {
         let (reporter, budget) = (&mut Reporter::new(solver.watcher), solver.settings.budget());
         let mut used = 0;
-        let mut keep = |supply, ragged| -> Result<Kept<'a>> {
+        let mut keep = |supply, ragged| -> Result<SharedGrid<'a>> {
             let source = match supply {
-                Supply::Grid(grid) => return Ok(Kept::View(grid)),
-                Supply::Lazy(lazy) => return Ok(Kept::Lazy(lazy)),
+                Supply::Grid(grid) => return Ok(SharedGrid::View(grid)),
+                Supply::Lazy(lazy) => return Ok(SharedGrid::Lazy(lazy)),
                 Supply::Source(source) => source,
             };
             let (orientation, memory) =
@@ -56,7 +56,7 @@ impl<'a> Shared<'a> {
                 copy.paste((top, 0), block);
                 reporter.work(block.rows * cols)?;
             }
-            Ok(Kept::Copy(copy))
+            Ok(SharedGrid::Copy(copy))
         };
         let cells = keep(input.cells, solver.rules.ragged)?;
         let grids = input.grids.into_iter().map(|(name, grid)| Ok((name, keep(grid, false)?)));
@@ -71,14 +71,14 @@ impl<'a> Shared<'a> {
 
     pub fn shape(&self) -> Pos {
         match &self.cells {
-            Kept::View(grid) => grid.shape(),
-            Kept::Lazy(lazy) => lazy.shape(),
-            Kept::Copy(copy) => copy.view().shape(),
+            SharedGrid::View(grid) => grid.shape(),
+            SharedGrid::Lazy(lazy) => lazy.shape(),
+            SharedGrid::Copy(copy) => copy.view().shape(),
         }
     }
 }
 
-impl Kept<'_> {
+impl SharedGrid<'_> {
     fn supply(&self) -> Supply<'_> {
         match self {
             Self::View(grid) => Supply::Grid(*grid),

@@ -12,7 +12,7 @@ use crate::formula::Mark;
 use crate::program::Program;
 use crate::solve::formulas::{Ends, Inquiry, ask, diagnose};
 use crate::{Error, ErrorKind, Input, Result, Solver};
-use table::Table;
+use table::NodeTable;
 
 pub(super) fn explain(solver: &Solver, input: Input, questions: Questions) -> Result<Explanation> {
     let by_keys = |solver: &Solver, input: Input| super::explain_input(*solver, input, questions);
@@ -43,7 +43,7 @@ fn work_out(inquiry: &mut Inquiry, questions: Questions) -> Result<Explanation> 
             inquiry.count(Paths::<f64>::new(), is_best)?;
         }
         let route = if is_scored { inquiry.best(&program, room)?.1 } else { None };
-        let table = Table::new(&program, &mut reasons, (room, inquiry.reporter))?;
+        let table = NodeTable::new(&program, &mut reasons, (room, inquiry.reporter))?;
         can_loop |= table.can_loop;
         let working = table.working(route.as_ref());
         for (is_asked, is_best) in

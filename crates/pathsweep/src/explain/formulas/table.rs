@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BinaryHeap, HashMap, HashSet};
 use crate::area::Pos;
 use crate::error::{Phrase, phrase};
 use crate::explain::limits::{can_show, too_large};
-use crate::explain::{Candidate, Closing, End, Entry, Path, RuledOut, Working};
+use crate::explain::{Candidate, Closing, End, Path, RuledOut, TableEntry, Working};
 use crate::network::{Aim, Room, Survey, Tree};
 use crate::program::{Cause, Joining, Landing, Program, Refusal, Route, Score, Walker};
 use crate::runtime::Reporter;
@@ -15,17 +15,17 @@ use crate::{ErrorKind, Result};
 /// Past this many steps, even an abridged table takes too long to work out.
 const MOST_STEPS: usize = 1 << 18;
 
-pub(super) struct Table<'p> {
+pub(super) struct NodeTable<'p> {
     program: &'p Program<'p>,
     pub can_loop: bool,
     /// By node. An entry's layer, and a candidate's, is still the program's own.
-    entries: BTreeMap<u64, Entry>,
+    entries: BTreeMap<u64, TableEntry>,
     /// What a path that stops at each of these nodes scores, and how it closes.
     ends: BTreeMap<u64, (Result<crate::Number, RuledOut>, Option<Closing>)>,
     scores: HashMap<u64, Score>,
 }
 
-impl<'p> Table<'p> {
+impl<'p> NodeTable<'p> {
     /// Adds to `reasons` those for which a formula rules a step out.
     pub fn new(
         program: &'p Program<'p>,
@@ -56,7 +56,13 @@ impl<'p> Table<'p> {
             let score = Some(program.scoring.report(score));
             (
                 node,
-                Entry { cell, layer: layer as usize, score, candidates: Vec::new(), winner: None },
+                TableEntry {
+                    cell,
+                    layer: layer as usize,
+                    score,
+                    candidates: Vec::new(),
+                    winner: None,
+                },
             )
         };
         let (entries, can_loop) =
@@ -185,7 +191,7 @@ impl<'p> Table<'p> {
                 );
                 let first = self.entries.range(nodes).next().map(|(&node, _)| node);
                 let node = first.filter(|_| !self.entries.contains_key(&same)).unwrap_or(same);
-                let unreached = Entry {
+                let unreached = TableEntry {
                     cell,
                     layer: layer as usize,
                     score: None,

@@ -4,14 +4,14 @@
 //! set since. [`ramps`] take no pass at all, and other operations share their [`passes`].
 //!
 //! Both branches of a test are worked out, so a fault in a lane may not matter. Such a lane is only
-//! put in [doubt](Block::doubts), and the caller must then evaluate that step by itself.
+//! put in [doubt](BlockEvaluator::doubts), and the caller must then evaluate that step by itself.
 
 mod passes;
 mod ramps;
 
 pub(crate) use ramps::{Lanes, inside};
 
-use super::chain::Link;
+use super::chain::ChainOp;
 use super::code::Op;
 use super::plane::{self, Plane};
 use super::{Binary, Code, Fault, Id, Mark, Unary};
@@ -32,10 +32,10 @@ struct Memo<T> {
     /// For lanes that are not varied, how many have been spread into the plane.
     filled: usize,
     /// If its pass has been put off: the operand that runs through it, and what is done to that.
-    pending: Option<(Id, Link<Id>)>,
+    pending: Option<(Id, ChainOp<Id>)>,
 }
 
-pub(crate) struct Block<'c, T> {
+pub(crate) struct BlockEvaluator<'c, T> {
     code: &'c Code<'c>,
     backend: Backend,
     count: usize,
@@ -56,13 +56,13 @@ impl Code<'_> {
         })
     }
 
-    /// At most how much memory a [`Block`] takes for these formulas.
+    /// At most how much memory a [`BlockEvaluator`] takes for these formulas.
     pub fn block_bytes(&self, formulas: &[Id]) -> usize {
         self.beneath(formulas).count() * plane::BYTES
     }
 }
 
-impl<'c, T: Float> Block<'c, T> {
+impl<'c, T: Float> BlockEvaluator<'c, T> {
     pub const MOST_LANES: usize = plane::BYTES / size_of::<T>();
 
     /// For formulas that [fit](Code::fits) the lanes.
@@ -158,8 +158,8 @@ impl<'c, T: Float> Block<'c, T> {
                     self.note(id, Lanes::Ramp(-first, -step));
                 }
                 (Unary::ToFloat | Unary::Plus, Lanes::Varied) => self.pass_on(id, operand)?,
-                (Unary::ToFloat, _) => self.defer(id, operand, Link::Load(operand)),
-                _ if operator.is_link() => self.defer(id, operand, Link::Unary(operator)),
+                (Unary::ToFloat, _) => self.defer(id, operand, ChainOp::Load(operand)),
+                _ if operator.is_link() => self.defer(id, operand, ChainOp::Unary(operator)),
                 _ => self.unary(id, operator, operand),
             },
             Op::Binary(operator, left, right) => {
@@ -186,7 +186,7 @@ impl<'c, T: Float> Block<'c, T> {
                     return self.pass_on(id, if holds.is_true() { then } else { otherwise });
                 }
                 self.evaluate(then).and_then(|_| self.evaluate(otherwise))?;
-                self.defer(id, test, Link::Select(then, otherwise));
+                self.defer(id, test, ChainOp::Select(then, otherwise));
             }
         }
         Ok(())
@@ -268,9 +268,9 @@ impl<'c, T: Float> Block<'c, T> {
     fn binary(&mut self, id: Id, operator: Binary, [left, right]: [Id; 2]) {
         match operator.mirror() {
             Some(mirror) if self.memo(left).pending.is_none() => {
-                self.defer(id, right, Link::Binary(mirror, left))
+                self.defer(id, right, ChainOp::Binary(mirror, left))
             }
-            _ if operator.is_link() => self.defer(id, left, Link::Binary(operator, right)),
+            _ if operator.is_link() => self.defer(id, left, ChainOp::Binary(operator, right)),
             _ => self.binary_by_lanes(id, operator, [left, right]),
         }
     }

@@ -1,20 +1,20 @@
 //! Putting off an operation's pass until its lanes are wanted, so that operations that feed one another
 //! can share a pass, as a [chain].
 
-use super::{Block, Lanes, Memo};
+use super::{BlockEvaluator, Lanes, Memo};
 use crate::Number;
 use crate::algebra::Float;
-use crate::formula::chain::{self, Link, Operand};
+use crate::formula::chain::{self, ChainOp, ChainOperand};
 use crate::formula::plane::Plane;
 use crate::formula::{Id, Unary};
 
 /// The most links that share a pass.
 const LONGEST_CHAIN: usize = 8;
 
-impl<T: Float> Block<'_, T> {
+impl<T: Float> BlockEvaluator<'_, T> {
     /// Puts off the pass of `id`, which does a `link` to an `operand`, unless it must be checked.
     #[inline(always)]
-    pub(super) fn defer(&mut self, id: Id, operand: Id, link: Link<Id>) {
+    pub(super) fn defer(&mut self, id: Id, operand: Id, link: ChainOp<Id>) {
         self.note(id, Lanes::Varied);
         self.memos[id.index()].pending = Some((operand, link));
         if self.may_be_wild(id) {
@@ -46,7 +46,7 @@ impl<T: Float> Block<'_, T> {
         let mut source = id;
         for room in (0..LONGEST_CHAIN).rev() {
             let next = self.joined(source, id).filter(|_| room > 0).copied();
-            let link = next.map_or(Link::Load(source), |next| next.1);
+            let link = next.map_or(ChainOp::Load(source), |next| next.1);
             link.map(|operand| match self.memo(operand).lanes {
                 Lanes::Same(_) => {}
                 _ => self.spread(operand),
@@ -57,16 +57,16 @@ impl<T: Float> Block<'_, T> {
 
         let mut plane = std::mem::replace(&mut self.memos[id.index()].plane, Plane::EMPTY);
         let operand = |id| match self.memo(id) {
-            Memo { lanes: Lanes::Same(value), .. } => Operand::Same(T::from_number(*value)),
-            Memo { plane, .. } => Operand::Plane(plane.lanes()),
+            Memo { lanes: Lanes::Same(value), .. } => ChainOperand::Same(T::from_number(*value)),
+            Memo { plane, .. } => ChainOperand::Plane(plane.lanes()),
         };
         let (mut links, mut first, mut source) =
-            ([Link::Unary(Unary::Negate); LONGEST_CHAIN], LONGEST_CHAIN - 1, id);
+            ([ChainOp::Unary(Unary::Negate); LONGEST_CHAIN], LONGEST_CHAIN - 1, id);
         while let Some((next, link)) = self.joined(source, id).filter(|_| first > 0) {
             links[first] = link.map(operand);
             (first, source) = (first - 1, *next);
         }
-        links[first] = Link::Load(operand(source));
+        links[first] = ChainOp::Load(operand(source));
         chain::run(self.backend, &links[first..], plane.lanes_mut(), self.count);
         let memo = &mut self.memos[id.index()];
         (memo.plane, memo.filled, memo.pending) = (plane, self.count, None);
@@ -75,7 +75,7 @@ impl<T: Float> Block<'_, T> {
     /// What is pending for `id`, if that may join the chain that ends in `last`. An operation that
     /// reads less stays valid for longer, and so gets a pass of its own.
     #[inline(always)]
-    fn joined(&self, id: Id, last: Id) -> Option<&(Id, Link<Id>)> {
+    fn joined(&self, id: Id, last: Id) -> Option<&(Id, ChainOp<Id>)> {
         let holder = self.memos[id.index()].holder;
         self.memo(id).pending.as_ref().filter(|_| self.code.reads(holder) == self.code.reads(last))
     }

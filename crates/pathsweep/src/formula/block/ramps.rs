@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Block;
+use super::BlockEvaluator;
 use crate::Number;
 use crate::algebra::Float;
 use crate::formula::Binary;
@@ -16,7 +16,7 @@ pub(crate) enum Lanes {
     Same(Number),
     /// The integer in the first lane, and how much each further lane adds.
     Ramp(i64, i64),
-    /// They are in the operation's [plane](Block::plane).
+    /// They are in the operation's [plane](BlockEvaluator::plane).
     Varied,
 }
 
@@ -34,7 +34,7 @@ impl Lanes {
     }
 }
 
-impl<T: Float> Block<'_, T> {
+impl<T: Float> BlockEvaluator<'_, T> {
     /// What an operator makes of two ramps, if that is a ramp again.
     pub(super) fn on_ramps(
         &mut self,

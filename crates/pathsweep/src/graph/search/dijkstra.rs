@@ -13,7 +13,7 @@ use std::hint::select_unpredictable;
 use super::heap::Heap;
 use super::memory::Allowance;
 use super::origins::{Labeller, NONE, StartNumber};
-use super::walk::{Explored, Walk};
+use super::walk::{Explored, SearchWalk};
 use super::{gain, least, set_bits};
 use crate::Result;
 use crate::algebra::Lane;
@@ -85,7 +85,7 @@ pub(crate) fn from_starts<T: Lane>(graph: &Graph<T>, reporter: &mut Reporter) ->
 /// The best score of the steps that lead on from each node to an end, by its [index](Graph::index).
 /// At an end that is the score of no terms, and it is a wall where no end can be reached.
 pub(crate) fn to_ends<T: Lane>(graph: &Graph<T>, reporter: &mut Reporter) -> Result<Vec<T>> {
-    let (problem, mut search) = (graph.problem, Search::new(graph, reporter)?);
+    let (problem, mut search) = (graph.problem, Frontier::new(graph, reporter)?);
     for node in graph.end_nodes().filter(|node| !graph.cell(node.cell).is_wall()) {
         search.offer(graph.index(node), problem.machine.combine.of_no_terms());
         reporter.work(1)?;
@@ -115,7 +115,7 @@ fn forward<T: Lane>(
 ) -> Result<(Vec<T>, Option<Node>)> {
     #[cfg(test)]
     crate::tests::coverage::note(format_args!("dijkstra"));
-    let (problem, mut search) = (graph.problem, Search::new(graph, reporter)?);
+    let (problem, mut search) = (graph.problem, Frontier::new(graph, reporter)?);
     for cell in problem.start.cells() {
         let node = Node { cell, visited: graph.visited_after(0, cell), state: 0 };
         search.offer(graph.index(node), problem.opening(graph.cell(cell)));
@@ -188,7 +188,7 @@ impl Exits {
 }
 
 /// The scores so far, and the nodes that wait to pass theirs on.
-struct Search<'a, T: Lane> {
+struct Frontier<'a, T: Lane> {
     graph: &'a Graph<'a, T>,
     scores: Vec<T>,
     /// For each group, a bit for each node that waits.
@@ -198,7 +198,7 @@ struct Search<'a, T: Lane> {
     overflowed: Vec<u64>,
 }
 
-impl<'a, T: Lane> Search<'a, T> {
+impl<'a, T: Lane> Frontier<'a, T> {
     fn new(graph: &'a Graph<'a, T>, reporter: &mut Reporter) -> Result<Self> {
         gain::check(graph, reporter)?;
         let (count, groups) = (graph.node_count(), graph.node_count().div_ceil(GROUP));
@@ -299,7 +299,7 @@ impl<'a, T: Lane> Searched<'a, T> {
         let (problem, score, nodes) = (self.graph.problem, self.score(end), self.scores.len());
         let path = for_path.map(|allowance| {
             let most_ways = problem.states.iter().map(|state| state.ways.len()).fold(1, usize::max);
-            let mut walk = Walk {
+            let mut walk = SearchWalk {
                 combine: problem.machine.combine,
                 spare_bytes: allowance.beyond_whole_grid() + (nodes * QUEUE_BYTES) as u128,
                 work: problem.work_per_node() * most_ways.div_ceil(problem.moves.len()),

@@ -57,7 +57,7 @@ enum Origin<N> {
     Step(N),
 }
 
-pub(super) struct Walk<'a, 'i> {
+pub(super) struct SearchWalk<'a, 'i> {
     pub combine: Combine,
     /// The part of the budget that is free for the queue of a crossing.
     pub spare_bytes: u128,
@@ -66,7 +66,7 @@ pub(super) struct Walk<'a, 'i> {
     pub reporter: &'a mut Reporter<'i>,
 }
 
-impl Walk<'_, '_> {
+impl SearchWalk<'_, '_> {
     /// The cells of a best path to `end`, from its start.
     pub fn back_from<T: Lane, G: Explored<T>>(
         &mut self,

@@ -11,7 +11,7 @@ use fearless_simd::prelude::*;
 use super::{MOVES, planeless};
 use crate::Combine;
 use crate::algebra::{Float, MagnitudeBound, MoveCost};
-use crate::kernel::skew::{Group, TILE, Tile};
+use crate::kernel::skew::{RowGroup, SkewedTile, TILE};
 use crate::kernel::{Block, Pass, Record};
 use crate::problem::Problem;
 use crate::simd::{
@@ -48,7 +48,7 @@ pub(super) fn sweep<T: Float>(pass: Pass<T>) -> MagnitudeBound<T> {
     let mut choices = bytemuck::cast_slice_mut(choices)
         .chunks_exact_mut(strip_steps(width, T::LANES) * STEP_PLANES);
     let mut strip = Strip {
-        tile: Tile(bytemuck::Zeroable::zeroed()),
+        tile: SkewedTile(bytemuck::Zeroable::zeroed()),
         scores: [T::WALLS; 2],
         diagonals: [T::WALLS; 2],
         costs: MOVES.map(|step| problem.cost(by(step).unwrap_or_default())),
@@ -59,7 +59,7 @@ pub(super) fn sweep<T: Float>(pass: Pass<T>) -> MagnitudeBound<T> {
     let (strip_rows, top_lane) = (strip_rows(T::LANES), T::LANES - 1);
     let is_wide = block.is_in_place && strip_rows <= FETCHED_ROWS && width > 2 * PIECE;
     let groups_at = |top| {
-        [0, 1].map(|parity| Group::new(&block, top, 1, |lane| 2 * (top_lane - lane) + parity))
+        [0, 1].map(|parity| RowGroup::new(&block, top, 1, |lane| 2 * (top_lane - lane) + parity))
     };
     let (mut groups, mut unkept) =
         (groups_at(0), [[bytemuck::Zeroable::zeroed(); STEP_PLANES]; TILE]);
@@ -132,7 +132,7 @@ fn next_piece<T: Float>(block: &Block<T>, top: usize, step: usize) -> Prefetch {
 #[inline(never)]
 fn unskew<T: Float>(
     backend: Backend,
-    tile: &Tile<T, 2>,
+    tile: &SkewedTile<T, 2>,
     (top, steps): (usize, Range<usize>),
     record: &mut Record<T>,
 ) {
@@ -156,7 +156,7 @@ fn unskew<T: Float>(
 #[repr(C)]
 struct Strip<T: Float> {
     /// The cells of the next steps, which their scores replace.
-    tile: Tile<T, 2>,
+    tile: SkewedTile<T, 2>,
     scores: [T::Lanes; 2],
     /// What was above the rows at the last step, and so is diagonal to them at the next.
     diagonals: [T::Lanes; 2],

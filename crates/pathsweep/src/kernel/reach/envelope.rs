@@ -25,7 +25,7 @@ struct Contender<T> {
     score: T,
 }
 
-pub(super) struct Envelope<T: Lane> {
+pub(super) struct LowerEnvelope<T: Lane> {
     /// The least and the greatest of a cell's place minus its source's, in one pass.
     shifts: (isize, isize),
     is_two_sided: bool,
@@ -36,7 +36,7 @@ pub(super) struct Envelope<T: Lane> {
     sources: Vec<Contender<T>>,
 }
 
-impl<T: Lane> Envelope<T> {
+impl<T: Lane> LowerEnvelope<T> {
     pub fn new(problem: &Problem) -> Self {
         let reach = problem.machine.motion.reach().expect("only a `reach` has an envelope");
         let (is_weighted, longest) =

@@ -18,7 +18,7 @@ pub(super) mod vectors;
 use std::ops::Range;
 
 use nominees::Nominees;
-use vectors::{Settle, Workspace};
+use vectors::{SettleReach, Workspace};
 
 use super::Pass;
 use super::choices::write_columns;
@@ -45,7 +45,7 @@ pub(crate) struct ReachRow<'a, T> {
 }
 
 #[inline(never)]
-pub(crate) fn sweep<T: Lane>(pass: Pass<T>, settle: Option<Settle<T>>) -> Result<()> {
+pub(crate) fn sweep<T: Lane>(pass: Pass<T>, settle: Option<SettleReach<T>>) -> Result<()> {
     let Pass { problem, backend, block, front, endpoints, choices, mut record, .. } = pass;
     let reach = problem.machine.motion.reach().expect("the plan chose `jumps` for a `reach`");
     let (cols, margin) = (block.area.cols.clone(), front.margin);

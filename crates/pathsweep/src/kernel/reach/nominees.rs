@@ -1,13 +1,13 @@
 //! A row under any `reach`, in any lane type, checking every sum.
 //!
 //! Each cell gets a nominee from either side, and takes the better. With no limit on the reach and
-//! no square, a side's nominee is a running best. Otherwise nominees come from a lower [`Envelope`].
+//! no square, a side's nominee is a running best. Otherwise nominees come from a lower [`LowerEnvelope`].
 
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::ReachRow;
-use super::envelope::{Envelope, NOBODY};
+use super::envelope::{LowerEnvelope, NOBODY};
 use crate::Result;
 use crate::algebra::{Lane, MoveCost};
 use crate::kernel::Endpoints;
@@ -21,7 +21,7 @@ pub(super) struct Nominees<'a, T: Lane> {
     reach: Reach,
     is_weighted: bool,
     /// `None` if running bests serve.
-    envelope: Option<Envelope<T>>,
+    envelope: Option<LowerEnvelope<T>>,
     /// For each cell, a column on its left, and one on its right.
     sides: [Vec<u32>; 2],
     /// The scores in those columns of the row above.
@@ -32,7 +32,7 @@ impl<'a, T: Lane> Nominees<'a, T> {
     /// For rows of so many `cells`.
     pub fn new(problem: &'a Problem<'a>, backend: Backend, reach: Reach, cells: usize) -> Self {
         let is_weighted = problem.machine.costs.is_weighted();
-        let envelope = (!problem.has_running_reach()).then(|| Envelope::new(problem));
+        let envelope = (!problem.has_running_reach()).then(|| LowerEnvelope::new(problem));
         let sides = [(); 2].map(|()| vec![NOBODY; cells]);
         let befores = [(); 2].map(|()| Vec::new());
         Self { problem, backend, reach, is_weighted, envelope, sides, befores }

@@ -13,7 +13,7 @@ use crate::machine::Reach;
 use crate::simd::{Backend, MOST_LANES, first_lanes, load, load_or_zero, splat, vectorize};
 
 /// Settles a row, and gives `true`; unless no path reaches the row above, or a sum overflows.
-pub(crate) type Settle<T> = fn(Backend, &mut Workspace<T>, &mut ReachRow<T>) -> bool;
+pub(crate) type SettleReach<T> = fn(Backend, &mut Workspace<T>, &mut ReachRow<T>) -> bool;
 
 /// The tables and the working space for the rows of a block.
 pub(crate) struct Workspace<T> {
@@ -26,7 +26,7 @@ pub(crate) struct Workspace<T> {
     /// For `divide`: entries `n` and `n + 1` hold between them the winners of vector number `n`.
     pub(super) limits: Vec<usize>,
     /// The [`Winners`] of each vector.
-    pub(super) bests: Vec<Kept>,
+    pub(super) bests: Vec<StoredWinners>,
     /// The column that each cell came from, for whole vectors of cells.
     pub winners: Vec<u32>,
 }
@@ -44,7 +44,7 @@ impl<T: Lane> Workspace<T> {
             penalties: (0..=2 * longest).map(|index| of_shift(index.abs_diff(longest))).collect(),
             columns: (0..padded as i64).map(|col| T::from_number(Number::Int(col))).collect(),
             limits: vec![0; vectors + 1],
-            bests: vec![Kept([[0; _]; 2]); vectors],
+            bests: vec![StoredWinners([[0; _]; 2]); vectors],
             winners: vec![0; vectors * T::LANES],
         })
     }
@@ -139,7 +139,7 @@ impl<S: Simd, T: Float> Winners<S, T> {
     }
 
     #[inline(always)]
-    pub fn load(simd: S, kept: &Kept) -> Self {
+    pub fn load(simd: S, kept: &StoredWinners) -> Self {
         let (arrivals, columns) = (cast_slice(&kept.0[0]), cast_slice(&kept.0[1]));
         let winners =
             Self { arrivals: load::<S, T>(simd, arrivals), columns: load::<S, T>(simd, columns) };
@@ -149,8 +149,8 @@ impl<S: Simd, T: Float> Winners<S, T> {
     }
 
     #[inline(always)]
-    pub fn kept(self) -> Kept {
-        Kept([cast(self.arrivals.to_array()), cast(self.columns.to_array())])
+    pub fn kept(self) -> StoredWinners {
+        StoredWinners([cast(self.arrivals.to_array()), cast(self.columns.to_array())])
     }
 
     /// The better of the two in each lane. These win a tie.
@@ -168,7 +168,7 @@ impl<S: Simd, T: Float> Winners<S, T> {
 
     /// The winner of one `lane`, in every lane.
     #[inline(always)]
-    pub fn of_lane(simd: S, kept: &Kept, lane: usize) -> Self {
+    pub fn of_lane(simd: S, kept: &StoredWinners, lane: usize) -> Self {
         let (arrivals, columns): (&[T], &[T]) = (cast_slice(&kept.0[0]), cast_slice(&kept.0[1]));
         Self { arrivals: splat(simd, arrivals[lane]), columns: splat(simd, columns[lane]) }
     }
@@ -177,4 +177,4 @@ impl<S: Simd, T: Float> Winners<S, T> {
 /// [`Winners`] in memory, each vector on a cache line of its own.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub(super) struct Kept([[u64; 8]; 2]);
+pub(super) struct StoredWinners([[u64; 8]; 2]);

@@ -19,7 +19,7 @@ use crate::simd::{Backend, Prefetch, first_lanes, load, load_or_zero, splat, vec
 
 /// One way in. Both lines have room for the width rounded up to whole vectors.
 #[derive(Clone, Copy)]
-pub(super) struct Arrival<'a, T> {
+pub(super) struct AddedArrival<'a, T> {
     scores: &'a [T],
     penalties: &'a [T],
     is_bare: bool,
@@ -27,7 +27,7 @@ pub(super) struct Arrival<'a, T> {
     ahead: Prefetch,
 }
 
-impl<'a, T: Float> Arrival<'a, T> {
+impl<'a, T: Float> AddedArrival<'a, T> {
     /// The way from `scores` into the block's row number `index`.
     #[inline(always)]
     pub fn new(scores: &'a [T], cost: &LocalCost<'a, T>, index: usize) -> Self {
@@ -52,7 +52,7 @@ pub(super) fn serves<T: Float>(pass: &Pass<T>) -> bool {
 #[inline(always)]
 pub(super) fn settle<T: Float>(
     backend: Backend,
-    ways: &[Arrival<T>],
+    ways: &[AddedArrival<T>],
     line: Line<T>,
     is_in_place: bool,
 ) {
@@ -70,7 +70,7 @@ pub(super) fn settle<T: Float>(
 #[inline(never)]
 fn settle_from<T: Float, const WAYS: usize, const PLANES: usize, const BARE: usize>(
     backend: Backend,
-    ways: [Arrival<T>; WAYS],
+    ways: [AddedArrival<T>; WAYS],
     line: Line<T>,
     is_in_place: bool,
 ) {
@@ -93,7 +93,7 @@ fn settle_with<
     const LEAN: bool,
 >(
     simd: S,
-    ways: [Arrival<T>; WAYS],
+    ways: [AddedArrival<T>; WAYS],
     line: Line<T>,
 ) {
     // With everything cut to one length, the loop needs no bounds checks.

@@ -20,10 +20,10 @@ use crate::simd::{Prefetch, Vectorized, first_lanes, load, load_or_zero, splat, 
 const CACHED_BYTES: usize = 32 << 20;
 
 /// Settles a plain stretch, writing so many bytes of choices for each row.
-type Sweep<T> = fn(&mut Pass<T>, Range<usize>, usize, &mut MagnitudeBound<T>);
+type SettleStretch<T> = fn(&mut Pass<T>, Range<usize>, usize, &mut MagnitudeBound<T>);
 
 /// The loop for this block, if every move goes one row down, and the states are few and alike.
-pub(super) fn choose<T: Float>(pass: &Pass<T>) -> Option<Sweep<T>> {
+pub(super) fn choose<T: Float>(pass: &Pass<T>) -> Option<SettleStretch<T>> {
     let problem = pass.problem;
     let Machine {
         motion: Motion::Steps(_),
@@ -79,7 +79,7 @@ pub(super) fn stretch_from<T: Float>(pass: &mut Pass<T>, row: usize) -> Range<us
 }
 
 /// One way in: from which of the states, by how many columns, and at what cost.
-type WayIn<T> = (usize, isize, MoveCost<T>);
+type FusedWay<T> = (usize, isize, MoveCost<T>);
 
 /// Where a state's scores and choices go, for one row.
 type Outputs<'a, T> = (&'a mut [<T as Vectorized>::Lanes], &'a mut [<T as Vectorized>::Plane]);
@@ -102,7 +102,7 @@ fn sweep<T: Float, const STATES: usize, const WAYS: usize>(
     let ways_into = |state| states.ways_into(state + skipped, *near_start);
     let (index, width) = (rows.start - block.area.rows.start, block.area.cols.len());
     let (line_pitch, first) = (front.ring.pitch, front.margin + block.area.cols.start);
-    let stretch = Stretch::<T, STATES, WAYS> {
+    let stretch = PlainStretch::<T, STATES, WAYS> {
         sources: array::from_fn(|state| array::from_fn(|way| source(ways_into(state)[way]))),
         is_weighted: problem.machine.costs.is_weighted(),
         height: rows.len(),
@@ -138,8 +138,8 @@ fn sweep<T: Float, const STATES: usize, const WAYS: usize>(
 }
 
 /// Each way of settling it tells how many of its rows any path reaches.
-struct Stretch<'a, T: Float, const STATES: usize, const WAYS: usize> {
-    sources: [[WayIn<T>; WAYS]; STATES],
+struct PlainStretch<'a, T: Float, const STATES: usize, const WAYS: usize> {
+    sources: [[FusedWay<T>; WAYS]; STATES],
     is_weighted: bool,
     height: usize,
     width: usize,
@@ -156,7 +156,7 @@ struct Stretch<'a, T: Float, const STATES: usize, const WAYS: usize> {
     magnitude: &'a mut MagnitudeBound<T>,
 }
 
-impl<T: Float, const STATES: usize, const WAYS: usize> Stretch<'_, T, STATES, WAYS> {
+impl<T: Float, const STATES: usize, const WAYS: usize> PlainStretch<'_, T, STATES, WAYS> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn in_memory<S: Simd, const WEIGHTED: bool, const CHOICES: bool>(self, simd: S) -> usize {
         let Self { sources, width, lines: [mut above, mut below], line_pitch, first, .. } = self;

@@ -182,9 +182,9 @@ fn settle_state<T: Float>(
     };
     if setup.only_adds && (2..=3).contains(&ways.len()) {
         let mut added =
-            [added::Arrival::new(scores(ways[0]), &local_costs[ways[0].cost], index); 3];
+            [added::AddedArrival::new(scores(ways[0]), &local_costs[ways[0].cost], index); 3];
         for (added, &way) in added.iter_mut().zip(ways).skip(1) {
-            *added = added::Arrival::new(scores(way), &local_costs[way.cost], index);
+            *added = added::AddedArrival::new(scores(way), &local_costs[way.cost], index);
         }
         added::settle(pass.backend, &added[..ways.len()], line, block.is_in_place);
     } else {

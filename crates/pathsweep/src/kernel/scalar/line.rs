@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use super::Target;
+use super::PendingState;
 use crate::Result;
 use crate::algebra::{Lane, MoveCost};
 use crate::area::Pos;
@@ -15,7 +15,7 @@ use crate::problem::Problem;
 
 /// One way in, for the newest row.
 #[derive(Clone, Copy)]
-pub(super) struct WayIn<'a, T: Lane> {
+pub(super) struct ScalarWay<'a, T: Lane> {
     /// Where in the ring it comes from, at the block's first column.
     pub from: usize,
     pub cost: MoveCost<T>,
@@ -24,11 +24,11 @@ pub(super) struct WayIn<'a, T: Lane> {
 }
 
 /// Some cells of the newest row, in one state.
-pub(super) struct Span<'a, T> {
+pub(super) struct RowPart<'a, T> {
     pub problem: &'a Problem<'a>,
     pub endpoints: &'a Endpoints,
     pub pricing: Pricing,
-    pub target: &'a Target<'a>,
+    pub target: &'a PendingState<'a>,
     /// Whether a path may start in each of them.
     pub has_starts: bool,
     /// The row's cell in the block's first column. The fields below count from there.
@@ -41,11 +41,15 @@ pub(super) struct Span<'a, T> {
     pub choices: &'a mut [u8],
 }
 
-impl<T: Lane> Span<'_, T> {
+impl<T: Lane> RowPart<'_, T> {
     /// Settles the cells in the order of the target's heading. When `ways` is an array, the loop
     /// over it unrolls.
     #[inline(always)]
-    pub fn settle<'w>(mut self, ways: impl AsRef<[WayIn<'w, T>]>, ring: &mut [T]) -> Result<()> {
+    pub fn settle<'w>(
+        mut self,
+        ways: impl AsRef<[ScalarWay<'w, T>]>,
+        ring: &mut [T],
+    ) -> Result<()> {
         let (ways, ring) = (ways.as_ref(), Cell::from_mut(ring).as_slice_of_cells());
         let Range { start, end } = self.offsets;
         let (cells, scores) = (&self.cells[..end], &ring[self.to..][..end]);
@@ -61,7 +65,8 @@ impl<T: Lane> Span<'_, T> {
             }
             let best = if self.pricing == Pricing::Cell { best.plus(cell) } else { best };
             if !(best.is_above_floor() && best < T::WALL) {
-                let is_open = |way: &WayIn<T>| way.is_open(ring[way.from + offset].get(), offset);
+                let is_open =
+                    |way: &ScalarWay<T>| way.is_open(ring[way.from + offset].get(), offset);
                 self.check(best, offset, !cell.is_wall() && ways.iter().any(is_open))?;
             }
             let opening = if self.has_starts { openings(cell) } else { T::WALL };
@@ -91,7 +96,7 @@ impl<T: Lane> Span<'_, T> {
     }
 }
 
-impl<T: Lane> WayIn<'_, T> {
+impl<T: Lane> ScalarWay<'_, T> {
     /// What this way offers to the `cell` at an `offset`, from the score `before` it.
     #[inline(always)]
     fn offer(&self, pricing: Pricing, before: T, cell: T, offset: usize) -> T {

@@ -14,7 +14,7 @@ pub(super) mod two_way;
 
 use std::ops::Range;
 
-use line::{Span, WayIn};
+use line::{RowPart, ScalarWay};
 
 use super::Pass;
 use super::choices::{line_bytes, planes};
@@ -29,7 +29,7 @@ use crate::machine::Way;
 const MOST_STEPS: usize = 1 << 16;
 
 /// A state to settle.
-struct Target<'a> {
+struct PendingState<'a> {
     state: usize,
     ways: &'a [Way],
     /// The sign of the move along the row that leads to it, or 0 if none does.
@@ -41,8 +41,8 @@ struct Target<'a> {
 /// What is the same for every row of a block.
 struct Setup<'a, T: Lane> {
     /// The states that only moves down lead to, and the others.
-    downward: Vec<Target<'a>>,
-    sideways: Vec<Target<'a>>,
+    downward: Vec<PendingState<'a>>,
+    sideways: Vec<PendingState<'a>>,
     /// Whether two moves right feed each other's states, so that those must advance together.
     is_woven: bool,
     costs: Vec<MoveCost<T>>,
@@ -60,7 +60,7 @@ impl<'a, T: Lane> Setup<'a, T> {
             let along = ways.iter().map(|way| problem.moves[way.by]).find(|step| step.dr == 0);
             let choices = end..end + planes(ways.len()) * plane_bytes;
             end = choices.end;
-            Target { state, ways, heading: along.map_or(0, |step| step.dc.signum()), choices }
+            PendingState { state, ways, heading: along.map_or(0, |step| step.dc.signum()), choices }
         };
         let (downward, sideways) =
             states.arrivals(pass.near_start).map(target).partition(|target| target.heading == 0);
@@ -76,7 +76,7 @@ impl<'a, T: Lane> Setup<'a, T> {
     }
 
     /// The states that a move right (1) or left (-1) leads to.
-    fn heading(&self, sign: isize) -> impl Iterator<Item = &Target<'a>> {
+    fn heading(&self, sign: isize) -> impl Iterator<Item = &PendingState<'a>> {
         self.sideways.iter().filter(move |target| target.heading == sign)
     }
 }
@@ -124,7 +124,7 @@ impl<T: Lane> ScalarRow<'_, '_, T> {
         // A start competes with the arrivals in its own cell, and feeds those beyond it. With one
         // state, it does so as the row is settled. Otherwise the moves right wait at each start.
         let Pass { problem, endpoints, .. } = self.pass;
-        if let [target @ Target { heading: 1, .. }] = &setup.sideways[..]
+        if let [target @ PendingState { heading: 1, .. }] = &setup.sideways[..]
             && problem.states.len() == 1
             && endpoints.seeds.is_none()
             && endpoints.start.in_row(self.row, cols.clone()).eq([cols.clone()])
@@ -164,7 +164,7 @@ impl<T: Lane> ScalarRow<'_, '_, T> {
     }
 
     /// Settles `target` in these columns.
-    fn settle(&mut self, target: &Target, cols: Range<usize>) -> Result<()> {
+    fn settle(&mut self, target: &PendingState, cols: Range<usize>) -> Result<()> {
         let steps = cols.len() * target.ways.len();
         if steps > MOST_STEPS && cols.len() > 1 {
             #[cfg(test)]
@@ -182,13 +182,13 @@ impl<T: Lane> ScalarRow<'_, '_, T> {
         let first = front.margin + left;
         let source = |way: &Way| {
             let (dr, dc) = problem.moves[way.by].offset();
-            WayIn {
+            ScalarWay {
                 from: (front.ring.offset(dr as usize, way.from) + first).wrapping_add_signed(-dc),
                 cost: setup.costs[way.cost],
                 rest: local_costs.get(way.cost).map_or(&[], |local| local.rest.row(index)),
             }
         };
-        let line = Span {
+        let line = RowPart {
             problem,
             endpoints,
             pricing: setup.pricing,

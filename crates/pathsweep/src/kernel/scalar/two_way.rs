@@ -13,7 +13,7 @@
 
 use std::ops::Range;
 
-use super::{Setup, Target};
+use super::{PendingState, Setup};
 use crate::Combine;
 use crate::Result;
 use crate::algebra::{Float, MagnitudeBound, MoveCost};
@@ -63,7 +63,7 @@ pub(crate) fn serves(problem: &Problem) -> bool {
 
 /// The state of the paths that are running one way along the row.
 struct Run<'a, T: Float> {
-    target: &'a Target<'a>,
+    target: &'a PendingState<'a>,
     /// Its ways in from other states, and the cost of the way in from itself.
     turns: Vec<Way>,
     cost: MoveCost<T>,
@@ -89,18 +89,18 @@ pub(crate) fn sweep<T: Float>(mut pass: Pass<T>) -> Result<()> {
     for (index, row) in area.rows.enumerate() {
         pass.front.begin_row(area.cols.clone());
         for target in &setup.downward {
-            let step = Step { ways: target.ways, choices: target.choices.clone(), index };
+            let step = VectorStep { ways: target.ways, choices: target.choices.clone(), index };
             step.relax(&mut pass, &setup, Output::State(target.state))?;
         }
         pass.endpoints.start_row(pass.problem, row, pass.front, pass.block.row(index), false);
         for Run { turns, entries, .. } in &mut runs {
-            let step = Step { ways: turns, choices: 0..0, index };
+            let step = VectorStep { ways: turns, choices: 0..0, index };
             step.relax(&mut pass, &setup, Output::Aside(entries))?;
         }
         settle_runs(&mut pass, &runs, index, setup.pricing);
         if !pass.choices.is_empty() {
             for Run { target, entries, .. } in &mut runs {
-                let step = Step { ways: target.ways, choices: target.choices.clone(), index };
+                let step = VectorStep { ways: target.ways, choices: target.choices.clone(), index };
                 step.relax(&mut pass, &setup, Output::Aside(entries))?;
             }
         }
@@ -113,14 +113,14 @@ pub(crate) fn sweep<T: Float>(mut pass: Pass<T>) -> Result<()> {
 }
 
 /// A vector step over the block's row number `index`, which is the newest.
-struct Step<'a> {
+struct VectorStep<'a> {
     ways: &'a [Way],
     /// The bytes of the row's choices to write.
     choices: Range<usize>,
     index: usize,
 }
 
-/// Where the scores of a [`Step`] go.
+/// Where the scores of a [`VectorStep`] go.
 enum Output<'a, T> {
     /// To this state of the newest row. The ways all come from older rows.
     State(usize),
@@ -128,7 +128,7 @@ enum Output<'a, T> {
     Aside(&'a mut [T]),
 }
 
-impl Step<'_> {
+impl VectorStep<'_> {
     fn relax<T: Float>(self, pass: &mut Pass<T>, setup: &Setup<T>, to: Output<T>) -> Result<()> {
         let Pass { problem, backend, block, front, choices, poll, .. } = pass;
         let (width, pitch) = (block.area.cols.len(), front.ring.pitch);

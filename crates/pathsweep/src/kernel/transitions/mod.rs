@@ -25,7 +25,7 @@ use crate::simd::{Backend, load, splat, vectorize};
 
 /// The matrix, cut into groups of one vector of columns entered.
 pub(crate) struct Transitions<T> {
-    groups: Vec<Band<T>>,
+    groups: Vec<ColumnWays<T>>,
     /// The number of each column, in the lane type.
     numbers: Vec<T>,
     /// The least penalty out of each column.
@@ -38,7 +38,7 @@ pub(crate) struct Transitions<T> {
 
 /// The ways into one vector of columns.
 #[derive(Clone)]
-struct Band<T> {
+struct ColumnWays<T> {
     /// The runs of columns that may lead into any of them, from the lowest.
     sources: Vec<Range<usize>>,
     /// A vector for each source, after so much padding.
@@ -46,7 +46,7 @@ struct Band<T> {
     padding: usize,
 }
 
-impl<T: Float> Band<T> {
+impl<T: Float> ColumnWays<T> {
     /// The penalties of each source.
     #[inline(always)]
     fn vectors(&self) -> &[T::Lanes] {
@@ -68,7 +68,8 @@ pub(crate) struct ViterbiRow<'a, T> {
 }
 
 /// Settles a row on vectors.
-pub(crate) type Settle<T> = fn(Backend, &Transitions<T>, &mut Shortlist<T>, ViterbiRow<T>);
+pub(crate) type SettleTransitions<T> =
+    fn(Backend, &Transitions<T>, &mut Shortlist<T>, ViterbiRow<T>);
 
 impl<T: Lane> Transitions<T> {
     /// The most bytes for an entry of the matrix.
@@ -76,7 +77,7 @@ impl<T: Lane> Transitions<T> {
 
     pub fn new(cols: usize) -> Self {
         let numbers = (0..cols as i64).map(|col| T::from_number(col.into())).collect();
-        let group = Band { sources: Vec::new(), penalties: Vec::new(), padding: 0 };
+        let group = ColumnWays { sources: Vec::new(), penalties: Vec::new(), padding: 0 };
         let (groups, is_dense) =
             (vec![group; cols.div_ceil(T::LANES)], cols >= shortlist::FEWEST_COLUMNS);
         Self { groups, numbers, cheapest: Vec::with_capacity(cols), is_dense, largest: 0.0 }
@@ -102,7 +103,7 @@ impl<T: Lane> Transitions<T> {
 
     /// Once every row is in, moves each vector to a cache line of its own, so that no load is split.
     pub fn align(&mut self, poll: &mut dyn Poll) -> Result<()> {
-        for Band { penalties, padding, .. } in &mut self.groups {
+        for ColumnWays { penalties, padding, .. } in &mut self.groups {
             penalties.reserve_exact(T::LANES);
             *padding = penalties.as_ptr().align_offset(T::LANES * size_of::<T>()) % T::LANES;
             penalties.splice(..0, std::iter::repeat_n(T::WALL, *padding));
@@ -114,7 +115,7 @@ impl<T: Lane> Transitions<T> {
 
 /// Without `vector`, it goes a cell at a time, and checks every sum.
 #[inline(never)]
-pub(super) fn sweep<T: Lane>(pass: Pass<T>, vector: Option<Settle<T>>) -> Result<()> {
+pub(super) fn sweep<T: Lane>(pass: Pass<T>, vector: Option<SettleTransitions<T>>) -> Result<()> {
     let Pass {
         problem,
         backend,

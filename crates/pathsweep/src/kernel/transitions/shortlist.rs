@@ -20,14 +20,14 @@ const ROUNDINGS: f64 = 32.0;
 
 /// A column above, with its number in the lane type.
 #[derive(Clone, Copy)]
-pub(super) struct Source<T> {
+pub(super) struct SourceColumn<T> {
     pub col: usize,
     pub number: T,
     pub score: T,
 }
 
 pub(crate) struct Shortlist<T> {
-    sources: Vec<Source<T>>,
+    sources: Vec<SourceColumn<T>>,
     pause: usize,
 }
 
@@ -45,13 +45,14 @@ impl<T: Float> Shortlist<T> {
         simd: S,
         transitions: &Transitions<T>,
         row: &ViterbiRow<T>,
-    ) -> Option<&[Source<T>]> {
+    ) -> Option<&[SourceColumn<T>]> {
         if !transitions.is_dense || self.pause > 0 {
             self.pause = self.pause.saturating_sub(1);
             return None;
         }
         let (above, cols) = (row.above, row.above.len());
-        let source = |col| Source { col, number: transitions.numbers[col], score: above[col] };
+        let source =
+            |col| SourceColumn { col, number: transitions.numbers[col], score: above[col] };
         self.sources.resize(cols, source(0));
 
         // More seeds take longer to try, and fewer give a looser bound.
@@ -91,7 +92,7 @@ fn bound<S: Simd, T: Float>(
     simd: S,
     transitions: &Transitions<T>,
     row: &ViterbiRow<T>,
-    seeds: &[Source<T>],
+    seeds: &[SourceColumn<T>],
 ) -> T {
     let [error, largest, largest_score] = [ROUNDINGS / T::EXACT, transitions.largest, T::LARGEST]
         .map(|size| T::from_number(size.into()));

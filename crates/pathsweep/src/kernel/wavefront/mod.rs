@@ -16,7 +16,7 @@ use super::choices::{line_bytes, planes};
 use super::endpoints::CellScores;
 use super::relax::{Arrival, Line, Pricing, relax};
 use super::ring::Ring;
-use super::skew::{Group, TILE, Tile};
+use super::skew::{RowGroup, SkewedTile, TILE};
 use super::{Block, Pass};
 use crate::Result;
 use crate::algebra::{Float, MagnitudeBound};
@@ -47,8 +47,8 @@ pub(crate) fn steps_back(problem: &Problem) -> usize {
 /// A block, read slantwise.
 struct Slanted<'a, T: Float> {
     block: &'a Block<'a, T>,
-    groups: Vec<Group<T>>,
-    tile: Tile<T, { MOST_ROWS / 8 }>,
+    groups: Vec<RowGroup<T>>,
+    tile: SkewedTile<T, { MOST_ROWS / 8 }>,
 }
 
 /// The memory for each block that is read slantwise.
@@ -56,9 +56,9 @@ pub(crate) const SLANTED_BYTES: usize = size_of::<Slanted<f64>>();
 
 impl<'a, T: Float> Slanted<'a, T> {
     fn new(block: &'a Block<'a, T>, lag: usize) -> Self {
-        let group = |first: usize| Group::new(block, 0, lag, |lane| first + lane);
+        let group = |first: usize| RowGroup::new(block, 0, lag, |lane| first + lane);
         let groups = (0..block.area.rows.len()).step_by(T::LANES).map(group).collect();
-        Self { block, groups, tile: Tile::new() }
+        Self { block, groups, tile: SkewedTile::new() }
     }
 
     /// The value in each lane at a `step` of the tile that was read last.

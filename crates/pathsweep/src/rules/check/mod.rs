@@ -7,7 +7,7 @@ mod total;
 use std::collections::BTreeMap;
 
 use steps::{LastMove, Reading};
-use total::{Charge, Scorer, Total};
+use total::{Adder, Charge, Total};
 
 use crate::area::Pos;
 use crate::error::{Phrase, phrase};
@@ -47,7 +47,7 @@ impl Checker<'_> {
             );
         };
         let (step, combine) = (rules.step, rules.combine);
-        let scorer = &mut Scorer { sum: self.sum, goal, step, combine, size: 0.0 };
+        let scorer = &mut Adder { sum: self.sum, goal, step, combine, size: 0.0 };
 
         let first = self.open_cell(self.path[0]).map_err(|why| self.fault(0, why))?;
         self.check_place(0, "begin at its `start`", &rules.start)?;
@@ -90,7 +90,7 @@ impl Checker<'_> {
     /// The totals after a step, which may be the one that `closes` the path; or why it is illegal.
     fn take_step(
         &self,
-        scorer: &mut Scorer,
+        scorer: &mut Adder,
         totals: &Totals,
         (from, to): (Pos, Pos),
         closes: bool,

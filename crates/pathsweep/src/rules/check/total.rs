@@ -59,7 +59,7 @@ pub(super) struct Charge<'a> {
 /// A path's score so far, which is `None` until it has a term.
 pub(super) type Total = Option<Amount>;
 
-pub(super) struct Scorer {
+pub(super) struct Adder {
     /// `None` for an exact sum.
     pub sum: Option<Sum>,
     pub goal: Goal,
@@ -69,7 +69,7 @@ pub(super) struct Scorer {
     pub size: f64,
 }
 
-impl Scorer {
+impl Adder {
     fn amount(&self, number: Number) -> Amount {
         match (self.sum, number) {
             (None, _) => Amount::Exact(number.to_i64().map_or(number.to_f64() as i128, i128::from)),

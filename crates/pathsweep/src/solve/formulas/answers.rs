@@ -51,11 +51,11 @@ fn best(program: &Program, Route { score, visits }: Route, with_path: bool) -> B
 
 impl Inquiry<'_, '_> {
     /// The plan of a sweep, if one serves and the engine is the planner's to choose.
-    fn lines<'p>(&self, program: &'p Program<'p>) -> Option<lines::Plan<'p>> {
+    fn lines<'p>(&self, program: &'p Program<'p>) -> Option<lines::LinePlan<'p>> {
         (self.engine == Engine::Auto)
-            .then(|| lines::Plan::new(program))
+            .then(|| lines::LinePlan::new(program))
             .flatten()
-            .filter(lines::Plan::sums_in::<f64>)
+            .filter(lines::LinePlan::sums_in::<f64>)
     }
 
     /// The name of the engine, and the best path if there is one.
@@ -88,7 +88,7 @@ impl Inquiry<'_, '_> {
         &mut self,
         (program, room): (&Program, Room),
         ends_only: bool,
-        visit: Visit,
+        visit: OnScore,
     ) -> Result<()> {
         if let Some(plan) = self.lines(program) {
             return lines::scores::<f64>(
@@ -144,12 +144,12 @@ impl Inquiry<'_, '_> {
 }
 
 /// The best of some scores, for each of some places.
-struct Gathered<'p> {
+struct BestByPlace<'p> {
     program: &'p Program<'p>,
     scores: Vec<Score>,
 }
 
-impl<'p> Gathered<'p> {
+impl<'p> BestByPlace<'p> {
     fn new(program: &'p Program<'p>, count: usize, reporter: &mut Reporter) -> Result<Self> {
         Ok(Self { program, scores: pages::filled(Score::NONE, count, reporter)? })
     }
@@ -180,15 +180,18 @@ impl<'p> Gathered<'p> {
 }
 
 /// Takes a score for each node.
-type Visit<'a> = &'a mut dyn FnMut(u64, Score);
+type OnScore<'a> = &'a mut dyn FnMut(u64, Score);
 
 fn tabulate(
     inquiry: &mut Inquiry,
-    fill: fn(&mut Inquiry, (&Program, Room), Visit) -> Result<()>,
+    fill: fn(&mut Inquiry, (&Program, Room), OnScore) -> Result<()>,
 ) -> Result<ScoreTable> {
     let (program, room) = inquiry.program(inquiry.rules.goal)?;
-    let mut table =
-        Gathered::new(&program, program.shape.0.saturating_mul(program.shape.1), inquiry.reporter)?;
+    let mut table = BestByPlace::new(
+        &program,
+        program.shape.0.saturating_mul(program.shape.1),
+        inquiry.reporter,
+    )?;
     fill(inquiry, (&program, room), &mut |node, score| table.offer_node(node, score))?;
     Ok(ScoreTable { shape: program.shape, scores: table.finish() })
 }
@@ -215,7 +218,7 @@ pub(in crate::solve) fn end_scores(solver: &Solver, input: Input) -> Result<Scor
         let mut ends: Vec<Pos> =
             program.problem.end.cells().map(|cell| program.turned(cell)).collect();
         ends.sort_unstable();
-        let mut found = Gathered::new(&program, ends.len(), inquiry.reporter)?;
+        let mut found = BestByPlace::new(&program, ends.len(), inquiry.reporter)?;
         inquiry.each_score((&program, room), true, &mut |node, score| {
             found.offer(ends.partition_point(|&end| end < program.place(node).0), score);
         })?;

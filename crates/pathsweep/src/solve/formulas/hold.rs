@@ -16,19 +16,19 @@ const CELLS_AT_ONCE: usize = 1 << 16;
 const CELL_BYTES: u128 = 10;
 
 /// The caller's arrays, and copies of whatever else was given.
-pub(super) struct Stored<'a> {
-    cells: Option<Kept<'a>>,
+pub(super) struct HeldInput<'a> {
+    cells: Option<HeldGrid<'a>>,
     series: Option<&'a Pairwise>,
-    grids: Vec<(&'a str, Kept<'a>)>,
+    grids: Vec<(&'a str, HeldGrid<'a>)>,
     backend: Backend,
 }
 
-enum Kept<'a> {
+enum HeldGrid<'a> {
     View(Grid<'a>),
     Copy(Buffer),
 }
 
-impl Kept<'_> {
+impl HeldGrid<'_> {
     fn view(&self) -> Grid<'_> {
         match self {
             Self::View(grid) => *grid,
@@ -37,7 +37,7 @@ impl Kept<'_> {
     }
 }
 
-impl<'a> Stored<'a> {
+impl<'a> HeldInput<'a> {
     pub fn new<'i: 'a>(
         rules: &'a Rules,
         input: &mut Input<'i>,
@@ -62,7 +62,7 @@ impl<'a> Stored<'a> {
                 .advise("leave one out, or name the grid with `let`"));
             }
             (_, Some(shape)) if !reads_cells && !has_walls => {
-                Some(Kept::View(Grid::strided(&[0.0], shape, (0, 0))?))
+                Some(HeldGrid::View(Grid::strided(&[0.0], shape, (0, 0))?))
             }
             // Distances are worked out much faster a block at a time, so they are stored if they are few.
             (_, Some(shape)) if !has_walls && !stored.room(settings).fits(4 * bytes(shape)) => None,
@@ -83,7 +83,7 @@ impl<'a> Stored<'a> {
     pub fn held(&self) -> Held<'_> {
         let grids = self.grids.iter().map(|(name, kept)| (*name, kept.view())).collect();
         Held {
-            cells: self.cells.as_ref().map(Kept::view),
+            cells: self.cells.as_ref().map(HeldGrid::view),
             series: self.series,
             grids,
             backend: self.backend,
@@ -93,7 +93,7 @@ impl<'a> Stored<'a> {
     /// How much of the budget the copies take.
     pub fn bytes(&self) -> usize {
         let all = self.cells.iter().chain(self.grids.iter().map(|(_, kept)| kept));
-        let copies = all.filter(|kept| matches!(kept, Kept::Copy(_))).map(Kept::view);
+        let copies = all.filter(|kept| matches!(kept, HeldGrid::Copy(_))).map(HeldGrid::view);
         copies.map(|copy| copy.rows * copy.cols * (copy.cells.kind().size() + 2)).sum()
     }
 
@@ -106,13 +106,13 @@ impl<'a> Stored<'a> {
         supply: &mut Supply<'i>,
         (ragged, settings): (bool, Settings),
         reporter: &mut Reporter,
-    ) -> Result<Kept<'a>> {
+    ) -> Result<HeldGrid<'a>> {
         // Half as much again is left for a spool, or for a copy that grows.
         let check_size = &|shape| {
             self.room(settings).afford("a grid that formulas read", bytes(shape) * 3 / 2, None)
         };
         let mut feed = match supply {
-            Supply::Grid(grid) => return Ok(Kept::View(*grid)),
+            Supply::Grid(grid) => return Ok(HeldGrid::View(*grid)),
             Supply::Lazy(lazy) => Feed::Lazy(LazyFeed::new(*lazy, settings.backend)),
             Supply::Source(source) if !ragged && !source.is_column_major() => {
                 Feed::Stream(Stream::open(*source)?)
@@ -140,7 +140,7 @@ impl<'a> Stored<'a> {
             reporter.work(16 * block.rows * cols)?;
         }
         feed.finish()?;
-        Ok(Kept::Copy(copy))
+        Ok(HeldGrid::Copy(copy))
     }
 }
 

@@ -111,7 +111,7 @@ fn open(
     }
     let result = (|| {
         let reporter = &mut Reporter::new(solver.watcher);
-        let stored = hold::Stored::new(rules, &mut input, settings, reporter)?;
+        let stored = hold::HeldInput::new(rules, &mut input, settings, reporter)?;
         let held = &stored.held();
         let mut data = Data::new((rules.machine(), formulas), held, reporter)?;
         let room = Room::new(settings.budget(), stored.bytes(), 0);

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::Inquiry;
-use crate::formula::{Block, Fault, Lanes};
+use crate::formula::{BlockEvaluator, Fault, Lanes};
 use crate::machine::{Machine, Motion};
 use crate::program::{Joining, Offset, Program, Walker, slot};
 use crate::rules::{MoveRule, Steps};
@@ -100,7 +100,7 @@ fn moves_to_price(program: &Program) -> Option<Vec<Move>> {
         && program.finish.is_none()
         && program.shape.0.min(program.shape.1) >= LEAST_SIDE
         && program.code.fits::<f64>(&program.formulas_of_steps());
-    let offset = |step: &crate::program::Step| match step.offset {
+    let offset = |step: &crate::program::CompiledMove| match step.offset {
         Offset::Fixed(offset) if offset.offset() != (0, 0) => Some(offset),
         _ => None,
     };
@@ -132,13 +132,17 @@ fn paying_from_grids(rules: &Rules) -> Rules {
 
 struct Pricer<'p> {
     program: &'p Program<'p>,
-    block: Block<'p, f64>,
+    block: BlockEvaluator<'p, f64>,
     walker: Walker<'p>,
 }
 
 impl<'p> Pricer<'p> {
     fn new(program: &'p Program<'p>, backend: Backend) -> Self {
-        Self { program, block: Block::new(&program.code, backend), walker: Walker::new(program) }
+        Self {
+            program,
+            block: BlockEvaluator::new(&program.code, backend),
+            walker: Walker::new(program),
+        }
     }
 
     /// For each of the `moves`, what it costs into each cell, or infinity where it is not legal.
@@ -156,8 +160,8 @@ impl<'p> Pricer<'p> {
                 }
                 let entered =
                     offset.dc.max(0) as usize..cols.saturating_add_signed(offset.dc.min(0));
-                for first in entered.clone().step_by(Block::<f64>::MOST_LANES) {
-                    let cols = first..entered.end.min(first + Block::<f64>::MOST_LANES);
+                for first in entered.clone().step_by(BlockEvaluator::<f64>::MOST_LANES) {
+                    let cols = first..entered.end.min(first + BlockEvaluator::<f64>::MOST_LANES);
                     if !self.price_block((by, offset), (row, cols.clone()), &mut line[cols]) {
                         return Ok(None);
                     }

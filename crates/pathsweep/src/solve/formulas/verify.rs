@@ -25,7 +25,7 @@ pub(in crate::solve) fn verify(
                 let (program, room) = inquiry.program(goal)?;
                 // Bad input is reported before a bad path.
                 let best = inquiry.best(&program, room)?.1;
-                let (score, size) = Trial::new(&program, path).score(inquiry.reporter)?;
+                let (score, size) = PathCheck::new(&program, path).score(inquiry.reporter)?;
                 let best = best.map_or(score, |best| best.score);
                 let precision = match (program.scoring.sum, program.scoring.joining) {
                     (None, _) | (_, Joining::Worst) => 0.0,
@@ -50,19 +50,19 @@ pub(in crate::solve) fn verify(
 }
 
 /// For each layer that the path can be in, its best score there and the sizes of that score's terms.
-type Totals = BTreeMap<u64, (Score, f64)>;
+type LayerTotals = BTreeMap<u64, (Score, f64)>;
 
-struct Trial<'p> {
+struct PathCheck<'p> {
     walker: Walker<'p>,
     path: &'p [Pos],
-    next: Totals,
+    next: LayerTotals,
     /// The refusal that came the furthest, among those of the step being tried.
     refusal: Option<Refusal>,
 }
 
-impl<'p> Trial<'p> {
+impl<'p> PathCheck<'p> {
     fn new(program: &'p Program<'p>, path: &'p [Pos]) -> Self {
-        Self { walker: Walker::new(program), path, next: Totals::new(), refusal: None }
+        Self { walker: Walker::new(program), path, next: LayerTotals::new(), refusal: None }
     }
 
     fn score(mut self, reporter: &mut Reporter) -> Result<(Score, f64)> {
@@ -142,7 +142,7 @@ impl<'p> Trial<'p> {
     }
 
     /// The totals after the step of this `index`. If it has none, and no refusal, says `otherwise`.
-    fn advance(&mut self, index: usize, otherwise: impl FnOnce() -> Phrase) -> Result<Totals> {
+    fn advance(&mut self, index: usize, otherwise: impl FnOnce() -> Phrase) -> Result<LayerTotals> {
         let (program, refusal) = (self.walker.program, self.refusal.take());
         if self.next.is_empty() {
             let why = refusal.map_or_else(otherwise, |refusal| program.reason(refusal));

@@ -36,8 +36,11 @@ impl Job<'_, '_> {
         crate::tests::coverage::note(format_args!("reversal by {:?}", self.method));
         let may_skip_cells = self.method == Method::Search || self.task.problem()?.has_corridor();
         let scores = Scores::new(self, shape.0.saturating_mul(shape.1), !may_skip_cells)?;
-        let mut sums =
-            Sums { table: ScoreTable { shape, scores }, rules, has_overflowed: Cell::new(false) };
+        let mut sums = ThroughTable {
+            table: ScoreTable { shape, scores },
+            rules,
+            has_overflowed: Cell::new(false),
+        };
 
         let pays_twice = rules.combine == Combine::Sum && rules.step == Step::Enter;
         // The cells of a view are taken off while they are still in the cache.
@@ -79,7 +82,7 @@ impl Job<'_, '_> {
     }
 
     /// Reads the open cells again, and takes each off its score.
-    fn take_off_cells(&mut self, sums: &mut Sums) -> Result<()> {
+    fn take_off_cells(&mut self, sums: &mut ThroughTable) -> Result<()> {
         let problem = self.task.problem()?;
         let height = if problem.has_corridor() { 1 } else { BLOCK.div_ceil(problem.cols) };
         for top in (0..problem.rows).step_by(height).filter(|&top| !problem.span(top).is_empty()) {
@@ -163,13 +166,13 @@ fn reversed(rules: &Rules) -> Rules {
 }
 
 /// A table of the scores from the starts, on its way to being that of the scores through.
-struct Sums<'a> {
+struct ThroughTable<'a> {
     table: ScoreTable,
     rules: &'a Rules,
     has_overflowed: Cell<bool>,
 }
 
-impl Sums<'_> {
+impl ThroughTable<'_> {
     /// Takes a block of the input's `cells` off their scores.
     fn take_off(&mut self, (top, left): Pos, cells: Grid<'_>) {
         let (pitch, overflow) = (self.table.shape.1, &self.has_overflowed);

@@ -6,11 +6,11 @@
 use super::starts::Starts;
 use super::{closed, stuck};
 use crate::area::Pos;
-use crate::kernel::{End, Seeds};
+use crate::kernel::{ScoredEnd, Seeds};
 use crate::problem::{CellSet, Outcome, Problem, Task, report};
 use crate::runtime::pages;
 use crate::sweep::blocks::Blocks;
-use crate::sweep::{Leg, Sweep, input_changed};
+use crate::sweep::{Sweep, SweepTask, input_changed};
 use crate::{Goal, Number, Result, Sum};
 
 /// What a pass found, or else how far its paths got.
@@ -39,7 +39,7 @@ pub(super) struct Finished<'r> {
 pub(super) struct Trial {
     start: CellSet,
     seeds: Vec<Seeds>,
-    pub end: End,
+    pub end: ScoredEnd,
 }
 
 impl<'r, 'a, 'i> Passes<'r, 'a, 'i> {
@@ -102,16 +102,16 @@ impl<'r, 'a, 'i> Passes<'r, 'a, 'i> {
         }
     }
 
-    fn leg(&self, with_path: bool) -> Leg {
+    fn leg(&self, with_path: bool) -> SweepTask {
         // The search for a closed path keeps about as much for each column as a sweep does.
         let sharers = if self.problem.machine.closed { 2 } else { 1 };
-        Leg { with_path, sharers, ..Leg::whole(self.problem, self.goal, self.sum) }
+        SweepTask { with_path, sharers, ..SweepTask::whole(self.problem, self.goal, self.sum) }
     }
 
     /// Sweeps the leg that follows as many waypoints as there are `seeds`.
     fn sweep(&mut self, starts: &Starts, seeds: &[Seeds], with_path: bool) -> Result<Sweep<'r>> {
         let problem = self.problem;
-        let mut leg = Leg { start: starts.cells.clone(), ..self.leg(with_path) };
+        let mut leg = SweepTask { start: starts.cells.clone(), ..self.leg(with_path) };
         if let Some(last) = seeds.last() {
             let cell = problem.waypoints[seeds.len() - 1];
             (leg.first_row, leg.start, leg.seeds) =
@@ -129,7 +129,7 @@ impl<'r, 'a, 'i> Passes<'r, 'a, 'i> {
     }
 
     /// The best end of a finished sweep, under `closed` with the move round to its `start`.
-    fn best_end(&self, sweep: &mut Sweep, start: &CellSet) -> Result<Option<End>> {
+    fn best_end(&self, sweep: &mut Sweep, start: &CellSet) -> Result<Option<ScoredEnd>> {
         match self.problem.machine.closed {
             true => closed::best_end(sweep, start.hull.cols.start, self.sum),
             false => Ok(sweep.best_end(self.problem)),

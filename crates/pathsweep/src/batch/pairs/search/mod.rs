@@ -18,7 +18,7 @@ use screen::Screen;
 use super::kernel::{PairKernel, Pairs};
 use super::packed::Packed;
 use super::recurrence::Recurrence;
-use crate::input::{LANES, Line, Series, unpadded};
+use crate::input::{CacheLine, LANES, Series, unpadded};
 use crate::runtime::Reporter;
 use crate::simd::{Backend, Element, autovectorize};
 use crate::{Error, Grid, Metric, Progress, Result, Solver};
@@ -118,7 +118,7 @@ impl Solver<'_> {
             return Err(Error::rules("`max-score` is NaN").advise("give a number"));
         }
         let (length, features) = query.shape();
-        let needed = PairKernel::memory(length) + 4 * size_of::<Line>() * length * features;
+        let needed = PairKernel::memory(length) + 4 * size_of::<CacheLine>() * length * features;
         self.settings.budget().afford("a query this long", needed as u128)?;
 
         let mut windows = Windows::new(query.shape(), search.normalize, backend);
@@ -192,7 +192,7 @@ struct Windows {
 
 impl Windows {
     fn new((length, features): (usize, usize), normalize: bool, backend: Backend) -> Self {
-        let lines = vec![Line::ZEROS; length * features];
+        let lines = vec![CacheLine::ZEROS; length * features];
         let packed = Packed { lines, lengths: [length; LANES], width: length, is_even: true };
         Self { packed, starts: Vec::new(), features, normalize, backend }
     }

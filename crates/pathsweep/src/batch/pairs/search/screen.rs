@@ -19,7 +19,7 @@ use crate::simd::{Backend, autovectorize, vectorize};
 const TERMS_AT_ONCE: usize = 4;
 
 /// The range of the query's values that one value of a window may be paired with.
-struct Term {
+struct PairedRange {
     /// Where the feature's values begin in the block, and where this value is for the first window.
     feature: usize,
     place: usize,
@@ -29,7 +29,7 @@ struct Term {
 
 pub(super) struct Screen {
     /// Those that are likeliest to be large come first.
-    terms: Vec<Term>,
+    terms: Vec<PairedRange>,
     length: usize,
     normalize: bool,
     backend: Backend,
@@ -59,10 +59,10 @@ impl Screen {
                 ranges[end] = (query.value(end, feature), query.value(end, feature));
             }
             let feature = feature * pitch;
-            let term = |(at, (low, high))| Term { feature, place: feature + at, low, high };
+            let term = |(at, (low, high))| PairedRange { feature, place: feature + at, low, high };
             terms.extend(ranges.into_iter().enumerate().map(term));
         }
-        let distance_from_zero = |term: &Term| term.low.max(-term.high);
+        let distance_from_zero = |term: &PairedRange| term.low.max(-term.high);
         terms.sort_by(|a, b| distance_from_zero(b).total_cmp(&distance_from_zero(a)));
         let [raw, relative, means, scales] =
             [0.0, 0.0, 0.0, 1.0].map(|it| vec![it; pitch * features]);
@@ -160,7 +160,7 @@ impl Screen {
             while self.passed == 0 && self.screened < self.windows {
                 let (first, mut bounds) = (self.screened, f64x8::splat(simd, 0.0));
                 for terms in self.terms.chunks(TERMS_AT_ONCE) {
-                    for &Term { feature, place, low, high } in terms {
+                    for &PairedRange { feature, place, low, high } in terms {
                         let values = load(simd, &self.relative, first + place);
                         let centred = values - load(simd, &self.means, first + feature);
                         let values = centred * load(simd, &self.scales, first + feature);

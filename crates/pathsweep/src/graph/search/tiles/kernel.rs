@@ -41,7 +41,7 @@ pub(super) struct Border<T> {
 /// The best scores that leap out of a tile. The tile itself is the middle of this square, and is not used.
 pub(super) type Landings<T> = [[T; SIDE + 4]; SIDE + 4];
 
-pub(super) struct Visit<T> {
+pub(super) struct Relaxation<T> {
     /// A bit for each row that was dirty at some time.
     pub changed: u32,
     pub rows_relaxed: usize,
@@ -81,10 +81,10 @@ impl<T: Float> TileKernel<T> {
     }
 
     #[inline(never)]
-    pub fn relax(&mut self, mut tile: Tile<T>) -> Visit<T> {
+    pub fn relax(&mut self, mut tile: Tile<T>) -> Relaxation<T> {
         let (row, column) = ([T::WALL; SIDE], [T::WALL; SIDE + 2]);
         let border = Border { above: row, below: row, left: column, right: column };
-        let mut visit = Visit { changed: 0, rows_relaxed: 0, border };
+        let mut visit = Relaxation { changed: 0, rows_relaxed: 0, border };
         vectorize!(self.backend, simd => self.relax_rows(simd, &mut tile, &mut visit));
         for row in set_bits(visit.changed.into()) {
             let (scores, Border { left, right, .. }) = (&tile.scores[row], &mut visit.border);
@@ -123,7 +123,7 @@ impl<T: Float> TileKernel<T> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn relax_rows<S: Simd>(&mut self, simd: S, tile: &mut Tile<T>, visit: &mut Visit<T>) {
+    fn relax_rows<S: Simd>(&mut self, simd: S, tile: &mut Tile<T>, visit: &mut Relaxation<T>) {
         let (mut dirty, mut row, mut is_going_down) = (std::mem::take(tile.dirty), 0, true);
         while dirty != 0 {
             let (above, below) = (dirty & ((1 << row) - 1), dirty >> row << row);

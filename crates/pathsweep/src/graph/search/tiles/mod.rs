@@ -23,9 +23,9 @@ use std::ops::Range;
 
 use bound::{Bound, Priority};
 use kernel::{Border, Landings, TileKernel};
-use planes::Reader;
+use planes::Stager;
 pub(super) use store::Footprint;
-use store::Store;
+use store::TileStore;
 
 use super::heap::Heap;
 use super::memory::Allowance;
@@ -81,7 +81,7 @@ struct Leg<T> {
 
 pub(super) struct Tiles<'a, 'i, T: Float> {
     problem: &'a Problem<'a>,
-    store: Store<'a, 'i, T>,
+    store: TileStore<'a, 'i, T>,
     kernel: TileKernel<T>,
     /// No step costs less.
     least_step: T,
@@ -176,7 +176,7 @@ impl<'a, 'i, T: Float> Tiles<'a, 'i, T> {
         let (machine, backend) = (problem.machine, task.settings.backend);
         let inexact = if task.sum().is_none() { T::EXACT } else { f64::INFINITY };
         let footprint = Footprint::new::<T>(machine, task.shape(), task.budget());
-        let mut reader = Reader::new(problem, goal, backend, task.feeds);
+        let mut reader = Stager::new(problem, goal, backend, task.feeds);
         let (costs, reporter) = (problem.step_costs::<T>(goal), &mut *task.reporter);
 
         let extremes = survey::read::<T>(&mut reader, reporter)?;
@@ -193,7 +193,7 @@ impl<'a, 'i, T: Float> Tiles<'a, 'i, T> {
         }
         #[cfg(test)]
         crate::tests::coverage::note(format_args!("tiles of {}", std::any::type_name::<T>()));
-        let store = Store::new(reader, footprint, allowance, reporter)?;
+        let store = TileStore::new(reader, footprint, allowance, reporter)?;
         let kernel = TileKernel::new(problem, costs, backend);
         Ok(Some(Self { problem, store, kernel, least_step, inexact, reporter }))
     }
@@ -201,7 +201,7 @@ impl<'a, 'i, T: Float> Tiles<'a, 'i, T> {
     /// Finds the best score of a `leg`, and the end that has it.
     fn search(&mut self, leg: &Leg<T>) -> Result<Option<(T, Pos)>> {
         let bound = Bound::new(self.problem, self.least_step, leg.ends.as_ref());
-        let mut waiting = Waiting { heap: Heap::new(self.store.capacity())?, bound };
+        let mut waiting = TileQueue { heap: Heap::new(self.store.capacity())?, bound };
         self.store.forget_scores(self.reporter)?;
         for (row, col) in leg.starts.cells() {
             let (loaded, slot) = (self.store.loaded(), self.store.load((row / SIDE, col / SIDE))?);
@@ -242,7 +242,7 @@ impl<'a, 'i, T: Float> Tiles<'a, 'i, T> {
     }
 
     /// Offers the neighbours of a tile the scores that step over its `border`.
-    fn spread(&mut self, slot: usize, border: &Border<T>, waiting: &mut Waiting) -> Result<()> {
+    fn spread(&mut self, slot: usize, border: &Border<T>, waiting: &mut TileQueue) -> Result<()> {
         const LAST: usize = SIDE - 1;
         // A step off the grid has no score, so a neighbour that is offered one exists.
         let (row, col) = self.store.tile(slot);
@@ -269,7 +269,7 @@ impl<'a, 'i, T: Float> Tiles<'a, 'i, T> {
     }
 
     /// Offers the neighbours of a tile the scores that leap out of it.
-    fn land(&mut self, slot: usize, landings: &Landings<T>, waiting: &mut Waiting) -> Result<()> {
+    fn land(&mut self, slot: usize, landings: &Landings<T>, waiting: &mut TileQueue) -> Result<()> {
         // The lines of the landings that lie in the tile before, in this one, and in the one after.
         const LINES: [Range<usize>; 3] = [0..2, 2..SIDE + 2, SIDE + 2..SIDE + 4];
         let (row, col) = self.store.tile(slot);
@@ -332,17 +332,17 @@ impl<T: Lane> Leg<T> {
 }
 
 /// The tiles that have scores to pass on.
-struct Waiting {
+struct TileQueue {
     heap: Heap<Priority>,
     bound: Bound,
 }
 
-impl Waiting {
+impl TileQueue {
     /// Offers some cells of the tile in `slot` a score each. The tile waits if any is taken.
     #[inline(always)]
     fn offer<T: Float>(
         &mut self,
-        store: &mut Store<T>,
+        store: &mut TileStore<T>,
         slot: usize,
         offers: impl Iterator<Item = (Pos, T)>,
     ) {

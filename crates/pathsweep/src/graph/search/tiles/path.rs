@@ -1,13 +1,13 @@
 //! The tiles of a finished search, as the walk back sees them.
 
 use super::kernel::NO_STEP;
-use super::store::Store;
+use super::store::TileStore;
 use super::{Leg, SIDE, Tiles};
 use crate::algebra::{Float, Lane};
 use crate::area::{Area, Pos};
 use crate::graph::search::memory::Allowance;
 use crate::graph::search::origins::{Labeller, NONE, StartNumber, push};
-use crate::graph::search::walk::{Explored, Walk};
+use crate::graph::search::walk::{Explored, SearchWalk};
 use crate::input::pieces;
 use crate::problem::{CellSet, Outcome, Problem, StepCost, Task};
 use crate::runtime::pages;
@@ -72,7 +72,8 @@ impl<'a, 'i, T: Float> Tiles<'a, 'i, T> {
         let shifts = problem.moves.iter().map(|step| step.dr * problem.cols as isize + step.dc);
         let (shifts, mut trail): (Vec<isize>, _) = (shifts.collect(), Vec::new());
         let mut labeller = Labeller::new(problem, steps.len(), number, reporter)?;
-        let graph = &mut Searched { problem, store: &mut store, moves: &kernel.moves, leg: &leg };
+        let graph =
+            &mut SearchedTiles { problem, store: &mut store, moves: &kernel.moves, leg: &leg };
         for cells in pieces(0..steps.len(), problem.cols) {
             for mut at in cells.filter(|&at| steps[at] != UNREACHED) {
                 while labeller.labels[at] == NONE && steps[at] != NO_STEP {
@@ -93,24 +94,24 @@ impl<'a, 'i, T: Float> Tiles<'a, 'i, T> {
     /// The cells of a best path to `end`, in the `leg` that was searched last.
     pub(super) fn path(&mut self, leg: &Leg<T>, end: Pos) -> Result<Vec<Pos>> {
         let Self { problem, store, kernel, reporter, .. } = self;
-        let mut walk = Walk {
+        let mut walk = SearchWalk {
             combine: problem.machine.combine,
             spare_bytes: store.spare_bytes,
             work: problem.moves.len() + store.work_of_a_read / SIDE,
             reporter,
         };
-        walk.back_from(&mut Searched { problem, store, moves: &kernel.moves, leg }, end)
+        walk.back_from(&mut SearchedTiles { problem, store, moves: &kernel.moves, leg }, end)
     }
 }
 
-struct Searched<'s, 'a, 'i, T: Float> {
+struct SearchedTiles<'s, 'a, 'i, T: Float> {
     problem: &'a Problem<'a>,
-    store: &'s mut Store<'a, 'i, T>,
+    store: &'s mut TileStore<'a, 'i, T>,
     moves: &'s [(Move, StepCost<T>)],
     leg: &'s Leg<T>,
 }
 
-impl<T: Float> Explored<T> for Searched<'_, '_, '_, T> {
+impl<T: Float> Explored<T> for SearchedTiles<'_, '_, '_, T> {
     type Node = Pos;
 
     fn cell(cell: Pos) -> Pos {

@@ -80,13 +80,13 @@ pub(super) fn area_of(problem: &Problem, (row, col): Pos) -> Area {
 }
 
 /// Stages any part of an input that is held.
-pub(super) struct Reader<'a, 'i> {
+pub(super) struct Stager<'a, 'i> {
     pub staging: Staging<'a>,
     pub feeds: &'a mut Feeds<'i>,
     pub frame: Frame,
 }
 
-impl<'a, 'i> Reader<'a, 'i> {
+impl<'a, 'i> Stager<'a, 'i> {
     pub fn new(
         problem: &'a Problem<'a>,
         goal: Goal,

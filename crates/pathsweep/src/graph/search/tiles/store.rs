@@ -3,7 +3,7 @@
 //! is read again if the search comes back to it.
 
 use super::bound::Priority;
-use super::planes::{self, Frame, Reader};
+use super::planes::{self, Frame, Stager};
 use super::{SIDE, survey};
 use crate::Result;
 use crate::algebra::Float;
@@ -39,7 +39,7 @@ impl Footprint {
             (planes * survey::BLOCK + (1 + steps.len().max(8)) * SIDE * SIDE) * size_of::<T>();
         let window = window_bytes(machine, shape, budget, frame.pitch());
         let each = planes * frame.plane() * size_of::<T>()
-            + size_of::<Scores<T>>()
+            + size_of::<TileScores<T>>()
             + size_of::<(Slot, u32)>()
             + SIDE * SIDE * mark_bits(steps.len()) / 8
             + Heap::<Priority>::ITEM_BYTES
@@ -59,7 +59,7 @@ fn count((rows, cols): Pos) -> u128 {
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Scores<T>([[T; SIDE]; SIDE]);
+struct TileScores<T>([[T; SIDE]; SIDE]);
 
 /// All else that is kept about a tile.
 struct Slot {
@@ -82,20 +82,20 @@ pub(super) struct Tile<'a, T> {
     pub dirty: &'a mut u32,
 }
 
-pub(super) struct Store<'a, 'i, T> {
-    reader: Reader<'a, 'i>,
+pub(super) struct TileStore<'a, 'i, T> {
+    reader: Stager<'a, 'i>,
     /// For each tile in reading order, one more than its slot, or 0 if it has none.
     directory: Vec<u32>,
     /// How many tiles lie side by side.
     across: usize,
     slots: Vec<Slot>,
-    scores: Vec<Scores<T>>,
+    scores: Vec<TileScores<T>>,
     planes: Vec<T>,
     /// The slot that each tile of planes belongs to, how many there may be, and how many have been staged.
     owners: Vec<u32>,
     most_owners: usize,
     staged: usize,
-    /// A few bits for each cell of each slot; see [`Store::mark`].
+    /// A few bits for each cell of each slot; see [`TileStore::mark`].
     marks: Vec<u8>,
     mark_bits: usize,
     /// Whether any slot has marks.
@@ -113,9 +113,9 @@ pub(super) struct Store<'a, 'i, T> {
     pub spare_bytes: u128,
 }
 
-impl<'a, 'i, T: Float> Store<'a, 'i, T> {
+impl<'a, 'i, T: Float> TileStore<'a, 'i, T> {
     pub fn new(
-        mut reader: Reader<'a, 'i>,
+        mut reader: Stager<'a, 'i>,
         Footprint { fixed, each }: Footprint,
         allowance: Allowance,
         reporter: &mut Reporter,
@@ -193,7 +193,7 @@ impl<'a, 'i, T: Float> Store<'a, 'i, T> {
         if slot == self.capacity {
             return Err(self.allowance.exhausted());
         }
-        self.scores.push(Scores([[T::WALL; SIDE]; SIDE]));
+        self.scores.push(TileScores([[T::WALL; SIDE]; SIDE]));
         let position = [tile.0 as u32, tile.1 as u32];
         self.slots.push(Slot {
             tile: position,

@@ -2,12 +2,12 @@
 
 use fearless_simd::prelude::*;
 
-use super::planes::{self, Reader};
+use super::planes::{self, Stager};
 use super::{SIDE, least};
 use crate::algebra::Float;
 use crate::area::Area;
 use crate::graph::search::gain;
-use crate::problem::{Largest, Operand, StepCost, Target, Term};
+use crate::problem::{GridTerm, Largest, Operand, StepCost, Target};
 use crate::runtime::Reporter;
 use crate::simd::{Backend, load, splat, vectorize};
 use crate::{Number, Result};
@@ -47,7 +47,7 @@ impl<T: Float> Extremes<T> {
             [least(highest, self.lowest[plane]), highest]
         };
         let cells = range(0, self.largest.cell);
-        let least_term = |term: &Term<T>| {
+        let least_term = |term: &GridTerm<T>| {
             let operands = match term.operand {
                 Operand::Cell(_) => cells,
                 Operand::Grid(grid) => range(1 + grid, self.largest.penalty),
@@ -66,7 +66,7 @@ impl<T: Float> Extremes<T> {
 }
 
 /// Reads every value, in the order in which the cells lie in memory.
-pub(super) fn read<T: Float>(reader: &mut Reader, reporter: &mut Reporter) -> Result<Extremes<T>> {
+pub(super) fn read<T: Float>(reader: &mut Stager, reporter: &mut Reporter) -> Result<Extremes<T>> {
     let (staging, problem) = (reader.staging, reader.staging.problem);
     let is_turned = reader.feeds.cells.is_across(problem.orientation);
     // Only a corridor and a grid of penalties care where in its block a cell is staged.
@@ -103,7 +103,7 @@ pub(super) fn read<T: Float>(reader: &mut Reader, reporter: &mut Reporter) -> Re
 
 /// Refuses the input if a step gains. It looks closely only at tiles whose extremes allow that.
 pub(super) fn refuse_gains<T: Float>(
-    reader: &mut Reader,
+    reader: &mut Stager,
     costs: &[StepCost<T>],
     reporter: &mut Reporter,
 ) -> Result<()> {

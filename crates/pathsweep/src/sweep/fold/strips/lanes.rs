@@ -14,7 +14,7 @@ pub(super) const LANES: usize = 32;
 /// The most rows that a move may go down.
 pub(super) const MOST_DEPTH: usize = 4;
 
-pub(super) type Lanes = [f64; LANES];
+pub(super) type StripLanes = [f64; LANES];
 
 /// A move, as a strip sees it.
 #[derive(Clone, Copy)]
@@ -40,12 +40,12 @@ impl Diagonal {
 
     /// For each lane, the number that is so many `lanes` up from it.
     #[inline(always)]
-    fn up(&self, lanes: usize) -> &Lanes {
+    fn up(&self, lanes: usize) -> &StripLanes {
         self.0[MOST_DEPTH - lanes..].first_chunk().expect("a line has every lane")
     }
 
     #[inline(always)]
-    fn up_mut(&mut self, lanes: usize) -> &mut Lanes {
+    fn up_mut(&mut self, lanes: usize) -> &mut StripLanes {
         self.0[MOST_DEPTH - lanes..].first_chunk_mut().expect("a line has every lane")
     }
 }
@@ -105,9 +105,9 @@ pub(super) fn slot<T>(ring: &[T], step: usize) -> usize {
 pub(super) fn advance(
     (soft, ways): (SoftMin, &[SlantedWay]),
     (ring, step): (&mut [Masses], usize),
-    cells: &Lanes,
-    weights: &mut [Lanes],
-) -> Lanes {
+    cells: &StripLanes,
+    weights: &mut [StripLanes],
+) -> StripLanes {
     let source = |way: &SlantedWay| &ring[slot(ring, step.wrapping_sub(way.steps))];
 
     // `weights` holds first each way's best score, and then its exponent against the best of all.
@@ -153,7 +153,7 @@ pub(super) fn advance(
 
 /// Turns the `weights` of the ways in, which have this `sum`, into their shares of it.
 #[inline(always)]
-pub(super) fn share_out(weights: &mut [Lanes], mut sum: Lanes) {
+pub(super) fn share_out(weights: &mut [StripLanes], mut sum: StripLanes) {
     for sum in &mut sum {
         *sum = if *sum > 0.0 { 1.0 / *sum } else { 0.0 };
     }
@@ -171,8 +171,8 @@ pub(super) fn share_out(weights: &mut [Lanes], mut sum: Lanes) {
 pub(super) fn retreat(
     (ways, opening_weight): (&[SlantedWay], f64),
     (ring, step): (&mut [Diagonal], usize),
-    shares: &[Lanes],
-) -> Lanes {
+    shares: &[StripLanes],
+) -> StripLanes {
     let (mut chances, mut slopes) = (*ring[slot(ring, step)].up(0), [0.0; LANES]);
     for lane in 0..LANES {
         chances[lane] = if chances[lane] < SoftMin::LEAST_CHANCE { 0.0 } else { chances[lane] };

@@ -14,9 +14,9 @@ mod lanes;
 mod slant;
 mod strip;
 
-use lanes::{LANES, Lanes, Masses};
+use lanes::{LANES, Masses, StripLanes};
 use slant::{Slant, strips};
-use strip::{Edge, Stop, Sweeper};
+use strip::{Edge, Stop, StripFold};
 
 use crate::algebra::{Mass, SoftMin};
 use crate::area::Area;
@@ -47,7 +47,7 @@ pub(crate) fn soft_by_strips(
     let Some((slant, ways)) = is_served.then(|| Slant::new(problem)).flatten() else {
         return Ok(None);
     };
-    let needs = Needs::new(task, problem, slant);
+    let needs = StripNeeds::new(task, problem, slant);
     let count = problem.rows.div_ceil(LANES);
     let (spacing, kept) = match gradient {
         Some(_) => needs.for_gradient(task, count)?,
@@ -59,7 +59,7 @@ pub(crate) fn soft_by_strips(
     task.reporter.expect(problem.open_cells(problem.rows).saturating_add(again));
 
     let depth = problem.depth();
-    let mut sweeper = Sweeper::new(problem, soft, task.settings.backend, (slant, ways), kept)?;
+    let mut sweeper = StripFold::new(problem, soft, task.settings.backend, (slant, ways), kept)?;
     // Each checkpoint is the number of a strip, with the edge above it.
     let (mut total, mut checkpoints, mut edge) =
         (Mass::NONE, Vec::new(), Edge::filled(Mass::NONE, depth, 0..0));
@@ -125,14 +125,14 @@ fn serves(machine: &Machine) -> bool {
 }
 
 /// Sizes of memory, in bytes.
-struct Needs {
+struct StripNeeds {
     for_score: u128,
     /// To keep one strip.
     shares: u128,
     edge: u128,
 }
 
-impl Needs {
+impl StripNeeds {
     fn new(task: &Task, problem: &Problem, slant: Slant) -> Self {
         let bytes = |count: usize, size: usize| count as u128 * size as u128;
         // Any other feed makes a copy of the strip, with a flag for each wall.
@@ -143,7 +143,7 @@ impl Needs {
             + bytes(2 * slant.lead + problem.moves.len(), size_of::<Masses>())
             + 3 * edge;
         let shares =
-            bytes(slant.steps((LANES, slant.width)), problem.moves.len() * size_of::<Lanes>())
+            bytes(slant.steps((LANES, slant.width)), problem.moves.len() * size_of::<StripLanes>())
                 + bytes(end_cols.min(slant.width), 2 * end_rows.min(LANES) * size_of::<Stop>());
         Self { for_score, shares, edge }
     }

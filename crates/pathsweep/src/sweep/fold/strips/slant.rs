@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::lanes::{LANES, Lanes, MOST_DEPTH, SlantedWay};
+use super::lanes::{LANES, MOST_DEPTH, SlantedWay, StripLanes};
 use crate::Move;
 use crate::area::{Area, Pos};
 use crate::problem::{CellSet, Problem};
@@ -82,7 +82,7 @@ impl Slant {
     }
 
     #[inline(always)]
-    pub fn read(self, values: &[f64], step: usize) -> Lanes {
+    pub fn read(self, values: &[f64], step: usize) -> StripLanes {
         let ((places, stride), mut lanes) = (self.places(step), [0.0; LANES]);
         let values = &values[places];
         for (lane, value) in lanes.iter_mut().enumerate() {
@@ -92,7 +92,7 @@ impl Slant {
     }
 
     #[inline(always)]
-    pub fn write(self, values: &mut [f64], step: usize, lanes: &Lanes) {
+    pub fn write(self, values: &mut [f64], step: usize, lanes: &StripLanes) {
         let (places, stride) = self.places(step);
         let values = &mut values[places];
         for (lane, &value) in lanes.iter().enumerate() {

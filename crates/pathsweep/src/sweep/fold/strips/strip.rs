@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::lanes::{self, Diagonal, LANES, Lanes, Masses, SlantedWay, slot};
+use super::lanes::{self, Diagonal, LANES, Masses, SlantedWay, StripLanes, slot};
 use super::slant::Slant;
 use crate::Result;
 use crate::algebra::{Mass, SoftMin};
@@ -38,7 +38,7 @@ pub(super) struct Stop {
     mass: Mass,
 }
 
-pub(super) struct Sweeper<'a> {
+pub(super) struct StripFold<'a> {
     problem: &'a Problem<'a>,
     soft: SoftMin,
     backend: Backend,
@@ -47,14 +47,14 @@ pub(super) struct Sweeper<'a> {
     /// The cells of a strip among walls; or, once it has been gone back over, their derivatives.
     cells: Vec<f64>,
     /// Each way's share at each step that is kept, and then at one more.
-    shares: Vec<Lanes>,
+    shares: Vec<StripLanes>,
     /// The steps of the strips that are kept for the way back, the latest last. They are counted together.
     kept_steps: usize,
     /// Those of the strips that are kept, in the order of the steps.
     stops: Vec<Stop>,
 }
 
-impl<'a> Sweeper<'a> {
+impl<'a> StripFold<'a> {
     pub fn new(
         problem: &'a Problem<'a>,
         soft: SoftMin,

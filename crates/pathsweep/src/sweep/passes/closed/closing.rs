@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::algebra::{Lane, with_lane};
 use crate::area::Area;
-use crate::kernel::{Block, End, Front, Pass, Swept};
+use crate::kernel::{Block, Front, Pass, ScoredEnd, Swept};
 use crate::runtime::Reporter;
 use crate::simd::Prefetch;
 use crate::sweep::Sweep;
@@ -17,11 +17,11 @@ pub(in super::super) fn best_end(
     sweep: &Sweep,
     first: usize,
     sum: Option<Sum>,
-) -> Result<Option<End>> {
+) -> Result<Option<ScoredEnd>> {
     with_lane!(sum, T => best_end_in::<T>(sweep, first))
 }
 
-fn best_end_in<T: Lane>(sweep: &Sweep, first: usize) -> Result<Option<End>> {
+fn best_end_in<T: Lane>(sweep: &Sweep, first: usize) -> Result<Option<ScoredEnd>> {
     let (problem, mut scores) = (sweep.context.problem, Vec::new());
     sweep.each_score(|col, score| scores.push((col, T::from_number(score))));
     let (mut least, mut best) = (T::WALL, None);
@@ -34,7 +34,7 @@ fn best_end_in<T: Lane>(sweep: &Sweep, first: usize) -> Result<Option<End>> {
         let Some(closed) = closed else { continue };
         let cell = (problem.rows - 1, last);
         if problem.checked(closed, cell, || true)? < least {
-            (least, best) = (closed, Some(End { score: closed.to_number(), cell, state: 0 }));
+            (least, best) = (closed, Some(ScoredEnd { score: closed.to_number(), cell, state: 0 }));
         }
     }
     Ok(best)

@@ -85,7 +85,7 @@ pub(super) fn best_trial(passes: &mut Passes) -> Result<Attempt<Trial>> {
 
 /// A score from a start, or a lower bound on it. The least wins, and then the lowest column.
 #[derive(Clone, Copy)]
-struct Rank {
+struct RankedStart {
     score: Number,
     col: usize,
 }
@@ -93,13 +93,13 @@ struct Rank {
 /// A start that may yet be the best.
 #[derive(Clone, Copy)]
 struct PossibleStart {
-    bound: Rank,
+    bound: RankedStart,
     potential: f64,
 }
 
 impl PossibleStart {
     fn new(col: usize) -> Self {
-        Self { bound: Rank { score: f64::NEG_INFINITY.into(), col }, potential: 0.0 }
+        Self { bound: RankedStart { score: f64::NEG_INFINITY.into(), col }, potential: 0.0 }
     }
 }
 
@@ -116,8 +116,8 @@ struct BranchAndBound<'p, 'r, 'a, 'i> {
     /// How many more passes may go on bounds. This limits the loss on a grid where none helps.
     bounds_left: usize,
     /// The groups of starts that are left, keyed by their least bounds. Each is in the order of its columns.
-    groups: BTreeMap<Rank, Vec<PossibleStart>>,
-    best: Option<(Rank, Trial)>,
+    groups: BTreeMap<RankedStart, Vec<PossibleStart>>,
+    best: Option<(RankedStart, Trial)>,
 }
 
 impl BranchAndBound<'_, '_, '_, '_> {
@@ -137,7 +137,7 @@ impl BranchAndBound<'_, '_, '_, '_> {
         Ok(self.best.map(|(_, trial)| trial))
     }
 
-    fn would_win(&self, rank: Rank) -> bool {
+    fn would_win(&self, rank: RankedStart) -> bool {
         self.best.as_ref().is_none_or(|(best, _)| rank < *best)
     }
 
@@ -162,7 +162,7 @@ impl BranchAndBound<'_, '_, '_, '_> {
         #[cfg(test)]
         crate::tests::coverage::note(format_args!("closed start"));
         if let Ok(trial) = self.passes.try_from(&self.starts(col..col + 1))? {
-            let rank = Rank { score: trial.end.score, col };
+            let rank = RankedStart { score: trial.end.score, col };
             if self.would_win(rank) {
                 self.best = Some((rank, trial));
             }
@@ -215,7 +215,7 @@ impl BranchAndBound<'_, '_, '_, '_> {
                 Some(_) => Number::Float(score.to_f64() - *potential - rounding),
                 None => Number::Int(i64::from_number(score) - *potential as i64),
             };
-            *bound = Rank { score: least, ..*bound }.max(*bound);
+            *bound = RankedStart { score: least, ..*bound }.max(*bound);
             *potential = potential.midpoint(score.to_f64());
             true
         });
@@ -237,7 +237,7 @@ fn hull(group: &[PossibleStart]) -> Range<usize> {
     group[0].bound.col..group[group.len() - 1].bound.col + 1
 }
 
-impl Ord for Rank {
+impl Ord for RankedStart {
     fn cmp(&self, other: &Self) -> Ordering {
         // Scores come from lanes of any type, and a float could not tell large integers apart.
         let by_score = match self.score.to_i64().zip(other.score.to_i64()) {
@@ -248,16 +248,16 @@ impl Ord for Rank {
     }
 }
 
-impl PartialOrd for Rank {
+impl PartialOrd for RankedStart {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
-impl PartialEq for Rank {
+impl PartialEq for RankedStart {
     fn eq(&self, other: &Self) -> bool {
         self.cmp(other).is_eq()
     }
 }
 
-impl Eq for Rank {}
+impl Eq for RankedStart {}
