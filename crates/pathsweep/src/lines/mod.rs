@@ -11,13 +11,15 @@
 //! where some go along the row. Only the last few lines are kept.
 
 mod best;
+mod draft;
+mod fold;
 mod front;
 mod geometry;
 mod store;
 mod sweep;
 
 pub(crate) use best::{best, scores};
-pub(crate) use store::fold;
+pub(crate) use fold::fold;
 
 use crate::Move;
 use crate::algebra::Float;

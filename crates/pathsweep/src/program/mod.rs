@@ -7,7 +7,8 @@
 //! A node is a cell and a *layer*: one number for the machine's own state, the waypoints visited, and
 //! the user's states. Everything here is in the input's coordinates, as the formulas are.
 
-mod compile;
+mod assemble;
+mod compiler;
 mod data;
 mod digits;
 mod refusal;
