@@ -5,19 +5,20 @@ import sys
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
+import numpy as np
+
 from ._eager import COMPILER, eager
 from ._errors import InputError
+from ._pairwise import Pairwise
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+_COMMON_GRIDS = frozenset({np.ndarray, list, Pairwise})
 
 
 def may_be_raster(value: object) -> bool:
     """Whether `value` is rasterio's or xarray's. Neither is imported to find out."""
-    return _may_be_raster_type(type(value))
-
-
-def _may_be_raster_type(kind: type) -> bool:
-    return kind.__module__.startswith(("rasterio", "xarray"))
+    return type(value).__module__.startswith(("rasterio", "xarray"))
 
 
 def is_raster(value: Any) -> bool:
@@ -52,12 +53,11 @@ def on_map(function: F) -> F:
 
         return ask(function, grid, args, keywords)
 
-    # On a small grid each further call would show in the time.
-    is_foreign: Callable[[type], bool] = functools.lru_cache(_may_be_raster_type)
-
     @functools.wraps(function)
     def call(*args: Any, **keywords: Any) -> Any:
-        is_plain = args and COMPILER not in sys.modules and not is_foreign(type(args[0]))
-        return (function if is_plain else anywhere)(*args, **keywords)
+        # On a small grid each further call would show in the time.
+        if args and type(args[0]) in _COMMON_GRIDS and COMPILER not in sys.modules:
+            return function(*args, **keywords)
+        return anywhere(*args, **keywords)
 
     return cast(F, call)

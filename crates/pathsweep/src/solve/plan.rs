@@ -1,5 +1,7 @@
 //! Choosing how to solve: which engine, in which orientation, and whether the input must be held first.
 
+use std::cmp::min_by_key;
+
 use crate::area::Pos;
 use crate::graph;
 use crate::graph::{Table, search};
@@ -40,10 +42,9 @@ impl Plan {
             Engine::Auto => {
                 let orientations = [machine.transposed, !machine.transposed]
                     .map(|transposed| sweep_orientation(machine, transposed));
-                let orientation = orientations
-                    .into_iter()
-                    .flatten()
-                    .min_by_key(|&orientation| drawbacks(machine, orientation, input));
+                let orientation = orientations.into_iter().flatten().reduce(|own, turned| {
+                    min_by_key(own, turned, |&orientation| drawbacks(machine, orientation, input))
+                });
                 Ok(orientation.map_or(whole(Method::Table), |orientation| Self {
                     method: Method::Sweep,
                     orientation,

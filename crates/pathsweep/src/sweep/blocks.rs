@@ -1,6 +1,6 @@
 //! Cutting a sweep into blocks of rows, within the budget.
 
-use super::SweepTask;
+use super::Leg;
 use super::needs::Needs;
 use crate::Result;
 use crate::area::{Area, Pos};
@@ -49,7 +49,7 @@ pub(super) struct Blocks {
 
 impl Blocks {
     /// Shares out a task's budget for a `leg`, or refuses it as too small.
-    pub fn new(task: &Task, problem: &Problem, leg: &SweepTask) -> Result<Self> {
+    pub fn new(task: &Task, problem: &Problem, leg: &Leg) -> Result<Self> {
         let endpoints = Endpoints::new(leg.start.clone(), None, leg.end.clone());
         let kernel = Kernel::choose(problem, &endpoints);
         let Needs { fixed, cell_bytes, row_bytes, layers } = Needs::new(task, problem, kernel, leg);

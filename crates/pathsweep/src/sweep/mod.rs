@@ -34,8 +34,8 @@ use crate::runtime::{Reporter, Spill, Threads};
 use crate::simd::Element;
 use crate::{Error, Goal, Grid, Number, Result, Sum};
 
-/// What a sweep is to do.
-struct SweepTask {
+/// What one sweep is to do: a leg of the path, or all of it.
+struct Leg {
     pub goal: Goal,
     pub first_row: usize,
     pub start: CellSet,
@@ -50,7 +50,7 @@ struct SweepTask {
     pub sharers: usize,
 }
 
-impl SweepTask {
+impl Leg {
     /// The whole of `problem`, for one goal.
     pub fn whole(problem: &Problem, goal: Goal, sum: Option<Sum>) -> Self {
         let (start, end) = (problem.start.clone(), problem.end.clone());
@@ -79,7 +79,7 @@ struct Sweep<'a> {
 }
 
 impl<'a> Sweep<'a> {
-    pub fn new(task: &mut Task, problem: &'a Problem<'a>, leg: SweepTask) -> Result<Self> {
+    pub fn new(task: &mut Task, problem: &'a Problem<'a>, leg: Leg) -> Result<Self> {
         let blocks = Blocks::new(task, problem, &leg)?;
         let seeds = leg.seeds.iter().flatten().flatten().map(|seed| seed.to_f64().abs());
         let largest = Largest {

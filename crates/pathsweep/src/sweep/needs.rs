@@ -1,6 +1,6 @@
 //! How much memory a sweep needs.
 
-use super::SweepTask;
+use super::Leg;
 use crate::Result;
 use crate::area::{Pos, UNKNOWN_HEIGHT};
 use crate::kernel::{
@@ -26,7 +26,7 @@ pub(super) struct Needs {
 }
 
 impl Needs {
-    pub fn new(task: &Task, problem: &Problem, kernel: Kernel, leg: &SweepTask) -> Self {
+    pub fn new(task: &Task, problem: &Problem, kernel: Kernel, leg: &Leg) -> Self {
         let (machine, feeds) = (problem.machine, &task.feeds);
         let (cols, widest, word) =
             (problem.cols as u128, problem.widest_span() as u128, WORD as u128);

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::context::Counted;
 use super::lanes::with_sweeper;
-use super::{Sweep, SweepTask};
+use super::{Leg, Sweep};
 use crate::area::Area;
 use crate::problem::{Problem, Task};
 use crate::{Combine, Grid, Result};
@@ -24,7 +24,7 @@ pub(crate) fn tabulate(
     let spelled_out = problem.spell_out_reach().filter(|machine| machine.combine == Combine::Worst);
     let machine = spelled_out.as_ref().unwrap_or(task.machine);
     let problem = Problem::new(machine, task.orientation, task.shape())?;
-    let leg = SweepTask { records: true, ..SweepTask::whole(&problem, machine.goal, task.sum()) };
+    let leg = Leg { records: true, ..Leg::whole(&problem, machine.goal, task.sum()) };
     let mut sweep = Sweep::new(task, &problem, leg)?;
     task.reporter.expect(problem.open_cells(problem.rows));
     while sweep.row < problem.rows {

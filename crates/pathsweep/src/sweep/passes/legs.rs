@@ -10,7 +10,7 @@ use crate::kernel::{ScoredEnd, Seeds};
 use crate::problem::{CellSet, Outcome, Problem, Task, report};
 use crate::runtime::pages;
 use crate::sweep::blocks::Blocks;
-use crate::sweep::{Sweep, SweepTask, input_changed};
+use crate::sweep::{Leg, Sweep, input_changed};
 use crate::{Goal, Number, Result, Sum};
 
 /// What a pass found, or else how far its paths got.
@@ -102,16 +102,16 @@ impl<'r, 'a, 'i> Passes<'r, 'a, 'i> {
         }
     }
 
-    fn leg(&self, with_path: bool) -> SweepTask {
+    fn leg(&self, with_path: bool) -> Leg {
         // The search for a closed path keeps about as much for each column as a sweep does.
         let sharers = if self.problem.machine.closed { 2 } else { 1 };
-        SweepTask { with_path, sharers, ..SweepTask::whole(self.problem, self.goal, self.sum) }
+        Leg { with_path, sharers, ..Leg::whole(self.problem, self.goal, self.sum) }
     }
 
     /// Sweeps the leg that follows as many waypoints as there are `seeds`.
     fn sweep(&mut self, starts: &Starts, seeds: &[Seeds], with_path: bool) -> Result<Sweep<'r>> {
         let problem = self.problem;
-        let mut leg = SweepTask { start: starts.cells.clone(), ..self.leg(with_path) };
+        let mut leg = Leg { start: starts.cells.clone(), ..self.leg(with_path) };
         if let Some(last) = seeds.last() {
             let cell = problem.waypoints[seeds.len() - 1];
             (leg.first_row, leg.start, leg.seeds) =

@@ -8,7 +8,7 @@ mod tests;
 
 use legs::Passes;
 
-use super::{Sweep, SweepTask, diagonals};
+use super::{Leg, Sweep, diagonals};
 use crate::area::UNKNOWN_HEIGHT;
 use crate::kernel::Kernel;
 use crate::problem::{Feeds, Outcome, Outcomes, Problem, Task, report};
@@ -35,7 +35,7 @@ pub(crate) fn solve(task: &mut Task) -> Result<Outcomes> {
 
     let mut begin = |goal| {
         let (with_path, sharers) = (task.settings.path, goals.len());
-        let leg = SweepTask { with_path, sharers, ..SweepTask::whole(&problem, goal, task.sum()) };
+        let leg = Leg { with_path, sharers, ..Leg::whole(&problem, goal, task.sum()) };
         Sweep::new(task, &problem, leg)
     };
     // On a small grid, moving a sweep to the heap would show in the time.

@@ -71,7 +71,7 @@ pub(super) fn serve(machine: &Machine, shape: Pos) -> bool {
 }
 
 /// The part of a path up to its first waypoint, between two, or on from the last.
-struct Leg<T> {
+struct TiledLeg<T> {
     starts: CellSet,
     /// The score of the legs before, if there are any.
     so_far: Option<T>,
@@ -100,7 +100,7 @@ impl<'a, 'i, T: Float + Cell> Tiles<'a, 'i, T> {
     ) -> Result<Option<Outcome<f64>>> {
         let mut path = task.settings.path.then(Vec::new);
         let Some(mut tiles) = Self::new(problem, goal, task, allowance)? else { return Ok(None) };
-        let mut leg = Leg::everywhere(problem);
+        let mut leg = TiledLeg::everywhere(problem);
         for waypoint in 0..=problem.waypoints.len() {
             let next = problem.waypoints.get(waypoint).map(|&cell| CellSet::cell(cell));
             leg.ends = Some(next.unwrap_or_else(|| problem.end.clone()));
@@ -118,7 +118,7 @@ impl<'a, 'i, T: Float + Cell> Tiles<'a, 'i, T> {
             if let Some(path) = &mut path {
                 append(path, tiles.path(&leg, end)?)?;
             }
-            leg = Leg { starts: CellSet::cell(end), so_far: Some(score), ends: None };
+            leg = TiledLeg { starts: CellSet::cell(end), so_far: Some(score), ends: None };
         }
         Ok(leg.so_far.map(|score| Outcome::Found { score: Lane::convert(score), path }))
     }
@@ -153,7 +153,7 @@ impl<'a, 'i, T: Float> Tiles<'a, 'i, T> {
     ) -> Result<Option<Self>> {
         let tiles = Self::new(problem, problem.machine.goal, task, allowance)?;
         let Some(mut tiles) = tiles else { return Ok(None) };
-        tiles.search(&Leg::everywhere(problem))?;
+        tiles.search(&TiledLeg::everywhere(problem))?;
         let rounded = tiles.inexact..f64::INFINITY;
         for slot in tiles.store.slots().filter(|_| !rounded.is_empty()) {
             let mut scores = tiles.store.scores(slot).as_flattened().iter();
@@ -199,7 +199,7 @@ impl<'a, 'i, T: Float> Tiles<'a, 'i, T> {
     }
 
     /// Finds the best score of a `leg`, and the end that has it.
-    fn search(&mut self, leg: &Leg<T>) -> Result<Option<(T, Pos)>> {
+    fn search(&mut self, leg: &TiledLeg<T>) -> Result<Option<(T, Pos)>> {
         let bound = Bound::new(self.problem, self.least_step, leg.ends.as_ref());
         let mut waiting = TileQueue { heap: Heap::new(self.store.capacity())?, bound };
         self.store.forget_scores(self.reporter)?;
@@ -319,7 +319,7 @@ impl<'a, 'i, T: Float> Tiles<'a, 'i, T> {
     }
 }
 
-impl<T: Lane> Leg<T> {
+impl<T: Lane> TiledLeg<T> {
     /// From the starts, to every cell.
     fn everywhere(problem: &Problem) -> Self {
         Self { starts: problem.start.clone(), so_far: None, ends: None }

@@ -2,7 +2,7 @@
 
 use super::kernel::NO_STEP;
 use super::store::TileStore;
-use super::{Leg, SIDE, Tiles};
+use super::{SIDE, TiledLeg, Tiles};
 use crate::algebra::{Float, Lane};
 use crate::area::{Area, Pos};
 use crate::graph::search::memory::Allowance;
@@ -26,7 +26,7 @@ impl<'a, 'i, T: Float> Tiles<'a, 'i, T> {
     ) -> Result<Option<Vec<Outcome<f64>>>> {
         let wants_path = task.settings.path;
         let Some(mut tiles) = Self::everywhere(problem, task, allowance)? else { return Ok(None) };
-        let (leg, mut outcomes) = (Leg::everywhere(problem), Vec::new());
+        let (leg, mut outcomes) = (TiledLeg::everywhere(problem), Vec::new());
         for ends in ends {
             let scores = ends.cells().map(|cell| (tiles.store.score(cell), cell));
             let best = scores.reduce(|best, next| if next.0 < best.0 { next } else { best });
@@ -50,7 +50,8 @@ impl<'a, 'i, T: Float> Tiles<'a, 'i, T> {
         number: StartNumber,
     ) -> Result<Option<Vec<i32>>> {
         let Some(tiles) = Self::everywhere(problem, task, allowance)? else { return Ok(None) };
-        let (Self { mut store, kernel, reporter, .. }, leg) = (tiles, Leg::everywhere(problem));
+        let (Self { mut store, kernel, reporter, .. }, leg) =
+            (tiles, TiledLeg::everywhere(problem));
         // Nearly every cell has a step into it that is tight and gains some score. Vectors find those.
         let mut steps = pages::try_zeroed::<u8>(problem.rows * problem.cols)?;
         let mut scores = vec![T::WALL; store.frame().plane()];
@@ -92,7 +93,7 @@ impl<'a, 'i, T: Float> Tiles<'a, 'i, T> {
     }
 
     /// The cells of a best path to `end`, in the `leg` that was searched last.
-    pub(super) fn path(&mut self, leg: &Leg<T>, end: Pos) -> Result<Vec<Pos>> {
+    pub(super) fn path(&mut self, leg: &TiledLeg<T>, end: Pos) -> Result<Vec<Pos>> {
         let Self { problem, store, kernel, reporter, .. } = self;
         let mut walk = SearchWalk {
             combine: problem.machine.combine,
@@ -108,7 +109,7 @@ struct SearchedTiles<'s, 'a, 'i, T: Float> {
     problem: &'a Problem<'a>,
     store: &'s mut TileStore<'a, 'i, T>,
     moves: &'s [(Move, StepCost<T>)],
-    leg: &'s Leg<T>,
+    leg: &'s TiledLeg<T>,
 }
 
 impl<T: Float> Explored<T> for SearchedTiles<'_, '_, '_, T> {
