@@ -15,7 +15,7 @@ use libc::{
     MADV_DONTNEED, MADV_RANDOM, PF_W, PT_LOAD, dl_iterate_phdr, dl_phdr_info, madvise, strstr,
 };
 
-/// The cut takes over ten milliseconds, which is longer than a small input does. So it is made only for
+/// The cut takes about ten milliseconds, which is longer than a small input does. So it is made only for
 /// the one problem whose limit is below what the program would otherwise take.
 const COMMAND: *const c_char = c"judge".as_ptr();
 const PROBLEM: *const c_char = c"2096".as_ptr();

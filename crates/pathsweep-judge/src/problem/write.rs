@@ -1,7 +1,5 @@
 //! Writing cases as the contest would. `--strict` holds an input to exactly this form.
 
-use std::fmt::Write;
-
 use super::{Cases, Field, Format, InputLayout, Line};
 use crate::Case;
 
@@ -91,7 +89,7 @@ impl InputLayout {
         for (index, &item) in row.iter().enumerate() {
             *text += if index == 0 { "" } else { comma };
             match spelling {
-                Spelling::Numbers => write!(text, "{item}").expect("a string takes any text"),
+                Spelling::Numbers => *text += itoa::Buffer::new().format(item),
                 Spelling::Letters(letter) => {
                     let is_escaped = !open.is_empty() && matches!(letter(item), '"' | '\\');
                     text.extend(is_escaped.then_some('\\').into_iter().chain([letter(item)]));
