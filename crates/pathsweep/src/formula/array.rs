@@ -12,14 +12,14 @@ use crate::{Grid, Number, Pairwise, Result};
 
 /// An array of up to three dimensions. It is held as a grid whose rows join all but the last.
 pub(crate) struct Array<'a> {
-    /// With ones in front, if it has fewer than three dimensions.
+    /// The length in each dimension, with ones in front if there are fewer than three.
     pub(super) shape: [usize; 3],
     pub(super) rank: usize,
     pub is_float: bool,
-    /// On the entries that are numbers.
+    /// Bounds on the entries that are numbers.
     pub bounds: Bounds,
     store: Storage<'a>,
-    /// For each entry, row after row; or empty, if all are numbers.
+    /// The [`Mark`] of each entry, row after row. It is empty if all the entries are numbers.
     marks: Vec<u8>,
 }
 
@@ -31,7 +31,7 @@ enum Storage<'a> {
     Distances(&'a Pairwise),
 }
 
-/// What an entry is.
+/// Whether an entry can be read as a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Mark {
     Number,
@@ -113,7 +113,7 @@ impl<'a> Array<'a> {
         let wholes = entries.clone().map(|entry| entry.to_i64().unwrap_or(0));
         let store = match is_float {
             true => Storage::Floats(entries.clone().map(Number::to_f64).collect()),
-            // Vectors can turn these into floats, on any CPU.
+            // Vectors can turn 32-bit integers into floats on any CPU.
             _ if bounds.size() <= i32::MAX.into() => {
                 Storage::Narrow(wholes.map(|whole| whole as i32).collect())
             }
@@ -135,7 +135,7 @@ impl<'a> Array<'a> {
         Self { shape: [1, 1, self.shape.iter().product()], rank: 1, store, ..self }
     }
 
-    /// Its rows and columns, as it is held.
+    /// The rows and columns of the grid that the array is held as.
     pub fn size(&self) -> Pos {
         (self.shape[0] * self.shape[1], self.shape[2])
     }
@@ -230,7 +230,7 @@ impl<'a> Array<'a> {
         Some(Grid::dense(cells, self.size()))
     }
 
-    /// The same, with a wall at each entry that is not a number.
+    /// Like [`view`](Self::view), but with a wall at each entry that is not a number.
     pub fn view_with_walls(&self) -> Option<Grid<'_>> {
         let grid = self.view()?;
         let mask = Grid::dense(Cells::U8(&self.marks), self.size());

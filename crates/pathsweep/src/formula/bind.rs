@@ -11,9 +11,9 @@ const MOST_WORK: usize = 50_000;
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Meaning {
     Number(Id),
-    /// The array of this number.
+    /// The array at this index in [`Code::arrays`].
     Array(usize),
-    /// The same, but if it has just one entry, it is that number too.
+    /// A text, as the array at this index. A text of one character also serves as a number.
     Text(usize),
 }
 
@@ -59,6 +59,7 @@ impl Code<'_> {
     }
 }
 
+/// Walks the syntax of one formula, and adds its operations to the code.
 struct Binder<'b, 'a> {
     code: &'b mut Code<'a>,
     formula: &'b Formula,

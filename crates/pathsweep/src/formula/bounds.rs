@@ -34,7 +34,8 @@ impl Bounds {
         self.low.abs().max(self.high.abs())
     }
 
-    /// These bounds for integers, which may have been rounded the wrong way if they are large.
+    /// Makes these bounds safe for integers, which a float may have rounded the wrong way if they
+    /// are large.
     pub(super) fn of_integers(self) -> Self {
         let floor =
             |end: f64| if end <= -f64::EXACT { f64::NEG_INFINITY } else { end.min(f64::EXACT) };
@@ -45,7 +46,7 @@ impl Bounds {
         Self::new(-size, size)
     }
 
-    /// For an operation that only rises or only falls with each operand.
+    /// Bounds on the result of an `operation` that only rises or only falls with each operand.
     fn corners(self, other: Self, operation: fn(f64, f64) -> f64) -> Self {
         let corners =
             [self.low, self.high].map(|a| [other.low, other.high].map(|b| operation(a, b)));
@@ -111,7 +112,8 @@ impl Bounds {
         }
     }
 
-    /// Lower by one, for a quotient that was rounded before it was cut. It keeps its sign.
+    /// Lowers the low bound by one, since a quotient may have been rounded up before its floor was
+    /// taken. A bound that was not negative becomes 0.
     fn widened(self) -> Self {
         Self::new(if self.low >= 0.0 { 0.0 } else { self.low - 1.0 }, self.high)
     }

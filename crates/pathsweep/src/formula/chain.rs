@@ -7,15 +7,15 @@ use super::{Binary, Unary};
 use crate::algebra::Float;
 use crate::simd::{Backend, load, register_bytes, splat, vectorize};
 
-/// What is done to the running value. `O` is an operand.
+/// One link of a chain: what is done to the running value. `O` is the type of an operand.
 #[derive(Clone, Copy)]
 pub(super) enum ChainOp<O> {
-    /// Puts this in its place.
+    /// Replaces the running value with the operand.
     Load(O),
     Unary(Unary),
     /// The running value is on the left.
     Binary(Binary, O),
-    /// The first if it is true, and else the second.
+    /// Gives the first operand where the running value is true, and the second elsewhere.
     Select(O, O),
 }
 
@@ -48,7 +48,8 @@ impl Binary {
         matches!(self, Self::Subtract | Self::Divide) || self.mirror().is_some()
     }
 
-    /// The link that gives the same when the operands change places.
+    /// The operator that gives the same result when the operands change places, if vectors have
+    /// one.
     pub(super) fn mirror(self) -> Option<Self> {
         use Binary::*;
         Some(match self {

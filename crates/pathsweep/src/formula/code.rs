@@ -12,7 +12,7 @@ pub(crate) const SLOTS: usize = 64 + super::parse::MOST_ASSIGNMENTS;
 /// The value of each variable.
 pub(crate) type Variables = [Number; SLOTS];
 
-/// An operation of some [`Code`], and so the formula that it is the root of.
+/// The number of an operation in a [`Code`]. It also stands for the formula with that root.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Id(u32);
 
@@ -40,16 +40,18 @@ pub(super) enum Op {
     If(Id, Id, Id),
 }
 
+/// An operation, with what is known of its value before any step is taken.
 pub(super) struct Instruction {
     pub op: Op,
     pub is_float: bool,
     pub bounds: Bounds,
-    /// A bit for each variable that it depends on.
+    /// A bit for each variable that the operation depends on.
     pub reads: u64,
-    /// At most how many operations it takes, on one step.
+    /// At most how many operations its evaluation takes on one step, with those of its operands.
     pub work: usize,
 }
 
+/// The operations of all the bound formulas, and the arrays that they read.
 #[derive(Default)]
 pub(crate) struct Code<'a> {
     pub(super) nodes: Vec<Instruction>,
@@ -173,7 +175,7 @@ impl<'a> Code<'a> {
         self.push(Op::Loaded(slot as u8, array as u32, index), *is_float, *bounds)
     }
 
-    /// An entry of an array, which takes just so many `indices`.
+    /// An entry of an array. There must be one of the `indices` for each of its dimensions.
     pub fn read(&mut self, array: usize, indices: &[Id]) -> Id {
         let mut index = [self.constant(0); 3];
         for (place, &given) in index[3 - indices.len()..].iter_mut().zip(indices) {
@@ -188,7 +190,7 @@ impl<'a> Code<'a> {
         if self.is_float(id) { self.unary(Unary::ToWhole, id) } else { id }
     }
 
-    /// The formula as a float, if one `is_wanted`.
+    /// Converts the formula to a float if `is_wanted`, and otherwise leaves it as it is.
     pub fn float_if(&mut self, is_wanted: bool, id: Id) -> Id {
         if is_wanted && !self.is_float(id) { self.unary(Unary::ToFloat, id) } else { id }
     }
@@ -232,7 +234,7 @@ impl<'a> Code<'a> {
         }
     }
 
-    /// Two branches in one type, with that type and their bounds.
+    /// Brings two branches to one type. Gives them, whether they are floats, and bounds on both.
     fn branches(&mut self, branches: [Id; 2]) -> ([Id; 2], bool, Bounds) {
         let is_float = branches.iter().any(|&id| self.is_float(id));
         let [a, b] = branches.map(|id| self.float_if(is_float, id));
@@ -293,7 +295,7 @@ impl<'a> Code<'a> {
         }
     }
 
-    /// The same, for a formula that is no float.
+    /// Like [`evaluate`](Self::evaluate), for a formula that gives an integer.
     #[inline(always)]
     pub fn integer(&self, id: Id, variables: &Variables) -> Result<i64, Fault> {
         match self.evaluate(id, variables)? {

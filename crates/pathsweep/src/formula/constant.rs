@@ -139,7 +139,8 @@ impl<N: Into<Number>, const LENGTH: usize> From<[N; LENGTH]> for Constant {
     }
 }
 
-/// Reads it as a flag spells it: a number, a list in brackets, a text in quotes, or a grid's name.
+/// Reads a constant as a flag spells it: a number, a list in brackets, a text in quotes, or a
+/// grid's name.
 impl FromStr for Constant {
     type Err = Error;
 
@@ -149,7 +150,8 @@ impl FromStr for Constant {
             return Ok(Self::Number(number));
         }
         if !text.starts_with(['[', '(', '\'', '"']) {
-            // A number may be worked out, as in 10**9 + 7. A name such as 2024-05 is no file's.
+            // A number may be written as a formula, such as 10**9 + 7. So 2024-05 is a number too,
+            // and not a grid's name.
             let worked = Formula::parse(text).and_then(|formula| formula.evaluate(&[]));
             return Ok(worked.map_or_else(|_| Self::Grid(text.to_owned()), Self::Number));
         }
@@ -167,7 +169,7 @@ impl FromStr for Constant {
     }
 }
 
-/// Writes it as a flag spells it.
+/// Writes the constant as a flag spells it.
 impl Display for Constant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fn nested(f: &mut fmt::Formatter<'_>, shape: &[usize], entries: &[Number]) -> fmt::Result {
@@ -190,7 +192,8 @@ impl Display for Constant {
 }
 
 impl Code<'_> {
-    /// What a name means when it stands for `constant`; `None` for a grid, which is not to be had here.
+    /// What a name means when it stands for `constant`. It is `None` for a grid, which only the
+    /// input can supply.
     pub(crate) fn meaning_of(&mut self, constant: &Constant) -> Option<Meaning> {
         Some(match constant {
             Constant::Number(number) => Meaning::Number(self.constant(*number)),
@@ -202,7 +205,7 @@ impl Code<'_> {
 }
 
 impl Formula {
-    /// Its value, if it reads only these `constants`.
+    /// Works out the formula, which may read no names but these `constants`.
     pub fn evaluate(&self, constants: &[(&str, &Constant)]) -> Result<Number> {
         let (mut code, mut scope) = (Code::default(), Scope::default());
         for (name, constant) in constants.iter().filter(|(name, _)| self.reads(name)) {

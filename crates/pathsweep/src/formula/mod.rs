@@ -1,7 +1,7 @@
 //! Formulas: Python's expressions, read and evaluated by our own code.
 //!
 //! ```text
-//! text  --parse-->  Formula  --bind its names-->  Code  --evaluate-->  on one step, or on a Block of lanes
+//! text  --parse-->  Formula  --bind its names-->  Code  --evaluate-->  on one step, or on a block of lanes
 //! ```
 //!
 //! A [`Formula`] knows nothing of what its names mean. Binding gives each of them a constant, an array

@@ -22,7 +22,8 @@ impl Trend {
         }
     }
 
-    /// The trend of something that rises with each of two formulas.
+    /// The trend of an operation that rises with both operands, given theirs. It is `None` if the
+    /// two go opposite ways.
     fn with(self, other: Self) -> Option<Self> {
         match (self, other) {
             (Self::Steady, trend) | (trend, Self::Steady) => Some(trend),
@@ -79,7 +80,8 @@ impl Code<'_> {
         }
     }
 
-    /// A `trend` times a steady `factor`, which gains a check of its sign unless that is constant.
+    /// The trend of a product, given the `trend` of one operand and a steady `factor`. Unless the
+    /// factor is a negative constant, it gains a check that it is not negative.
     fn scaled(&mut self, trend: Trend, factor: &mut Id) -> Trend {
         let is_negative = self.value(*factor).is_some_and(|value| value.to_f64() < 0.0);
         if !is_negative {

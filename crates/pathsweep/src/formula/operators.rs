@@ -78,7 +78,8 @@ pub(crate) enum Fault {
 }
 
 impl Fault {
-    /// The error for it, in the words of `cause`, which is given what the formula does.
+    /// The error for this fault. `cause` builds the message from a phrase such as "divides by
+    /// zero".
     pub fn error(self, kind: ErrorKind, cause: impl FnOnce(Phrase) -> Phrase) -> Error {
         let guard = "guard it, as in A if TEST else B";
         let (does, advice) = match self {
@@ -104,7 +105,7 @@ impl Fault {
 }
 
 impl Number {
-    /// Whether Python takes it as true.
+    /// Whether Python takes this number as true.
     #[inline(always)]
     pub(crate) fn is_true(self) -> bool {
         match self {
@@ -133,7 +134,7 @@ fn exact(value: Option<i64>) -> Result<Number, Fault> {
 }
 
 impl Unary {
-    /// Whether it gives a float, for an operand that `is_float` or not.
+    /// Whether the result is a float, given whether the operand `is_float`.
     pub(super) fn gives_float(self, is_float: bool) -> bool {
         match self {
             Self::Negate | Self::Plus | Self::Abs | Self::NotNegative => is_float,
@@ -182,7 +183,7 @@ impl Binary {
         matches!(self, BitAnd | BitOr | BitXor | ShiftLeft | ShiftRight)
     }
 
-    /// Whether it gives a float, if either operand `is_float` or if neither is.
+    /// Whether the result is a float, given whether either operand `is_float`.
     pub(super) fn gives_float(self, is_float: bool) -> bool {
         matches!(self, Self::Divide | Self::Hypot) || (is_float && !self.is_comparison())
     }

@@ -14,7 +14,8 @@ const MOST_CHARACTERS: usize = 10_000;
 const MOST_NESTING: usize = 100;
 pub(super) const MOST_ASSIGNMENTS: usize = 32;
 
-/// How tightly each kind of operator binds. Those of [`OPERATORS`] come between the last two.
+/// How tightly each kind of operator binds. The [`OPERATORS`] come between `COMPARISON` and `SIGN`,
+/// but for `**`, which binds tightest.
 const CONDITION: u8 = 0;
 const OR: u8 = 1;
 const AND: u8 = 2;
@@ -109,9 +110,9 @@ struct Parser<'t> {
     text: &'t str,
     shared: Arc<str>,
     next: Token<'t>,
-    /// Of the next token.
+    /// Where the next token stands in the text.
     place: Range<usize>,
-    /// Where the token before it ended.
+    /// Where the last token that was taken ended.
     taken: usize,
     nesting: usize,
 }
@@ -348,7 +349,7 @@ impl<'t> Parser<'t> {
         Ok(items)
     }
 
-    /// The same, after the first item.
+    /// Like [`items`](Self::items), when the first item has already been read.
     fn more_items(&mut self, close: &str) -> Result<Vec<Expr>> {
         if self.take(",")? { self.items(close) } else { self.expect(close).map(|()| Vec::new()) }
     }

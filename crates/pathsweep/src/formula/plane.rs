@@ -2,11 +2,12 @@
 
 use crate::algebra::Float;
 
-/// The few planes that are in use at a time then stay in the nearest cache.
+/// The size of a plane. It is small enough that the few in use at a time stay in the nearest cache.
 pub(super) const BYTES: usize = 8192;
 const CACHE_LINE: usize = 64;
 
-/// Its lanes begin on a cache line, so that no vector straddles two. It takes no memory until it is used.
+/// The lanes of one operation. They begin on a cache line, so that no vector straddles two, and
+/// take no memory until they are written.
 pub(super) struct Plane<T> {
     values: Vec<T>,
     first: usize,

@@ -9,7 +9,7 @@ use crate::error::phrase;
 use crate::names::nearest;
 use crate::{Error, Number, Result};
 
-/// An expression, with the text that it was read from. That may hold other expressions too.
+/// An expression, with the text that it was read from. The text may hold other expressions too.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Formula {
     pub(super) text: Arc<str>,
@@ -20,7 +20,7 @@ pub struct Formula {
 /// A part of a formula.
 #[derive(Clone, Debug)]
 pub struct Expr {
-    /// What it is.
+    /// The kind of expression, with its operands.
     pub kind: Kind,
     /// Where it stands in the text, in bytes.
     pub place: Range<usize>,
@@ -39,7 +39,7 @@ pub enum Kind {
     List(Vec<Expr>),
     Unary(Unary, Box<Expr>),
     Binary(Binary, Box<[Expr; 2]>),
-    /// Some operands, and the relation between each and the next.
+    /// A chain such as `a < b <= c`: its operands, and the relation between each and the next.
     Compare(Vec<Expr>, Vec<Relation>),
     And(Box<[Expr; 2]>),
     Or(Box<[Expr; 2]>),
@@ -64,7 +64,7 @@ pub enum Relation {
 #[expect(missing_docs, reason = "the variants name themselves")]
 pub enum Function {
     Unary(Unary),
-    /// Of two or more arguments, taken from the left.
+    /// A function of two or more arguments, which this operator joins.
     Binary(Binary),
     Len,
 }
@@ -93,7 +93,7 @@ impl Function {
 pub struct Assignment {
     /// The name that is assigned to.
     pub target: Formula,
-    /// What it becomes.
+    /// The value that is assigned.
     pub value: Formula,
 }
 
@@ -136,7 +136,7 @@ impl Expr {
         Some(self).filter(|this| test(this)).or_else(in_parts)
     }
 
-    /// The name, if this is one.
+    /// The name, if this expression is just a name.
     pub fn name(&self) -> Option<&str> {
         if let Kind::Name(name) = &self.kind { Some(name) } else { None }
     }
@@ -148,7 +148,8 @@ impl Formula {
         self.root.find(&|part| part.name() == Some(name)).is_some()
     }
 
-    /// Refuses a name that is not `known`. Those that are known only `elsewhere` are told apart.
+    /// Refuses a name that is not `known`. A name that may be read only `elsewhere` gets a message
+    /// that says so.
     pub fn check_names(&self, known: &[&str], elsewhere: &[&str]) -> Result<()> {
         let is_unknown = |part: &Expr| part.name().is_some_and(|name| !known.contains(&name));
         let Some(part) = self.root.find(&is_unknown) else { return Ok(()) };
@@ -184,7 +185,7 @@ impl Formula {
     }
 }
 
-/// Shows it as it was written.
+/// Shows the formula as it was written.
 impl fmt::Display for Formula {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&self.text[self.root.place.clone()])

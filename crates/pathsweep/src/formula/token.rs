@@ -108,7 +108,7 @@ fn word_token(word: &str) -> Token<'_> {
     }
 }
 
-/// All that could belong to the number with which `text` starts. The dots of a range do not.
+/// The start of `text` that could belong to one number. It stops before the `..` of a range.
 fn number_at(text: &str) -> &str {
     let bytes = text.as_bytes();
     let belongs = |index: usize| match bytes[index] {
@@ -140,7 +140,7 @@ fn number(word: &str) -> Result<Number> {
     }
 }
 
-/// The text with which `rest` starts, and its length with the quotes.
+/// Reads the quoted text at the start of `rest`. Gives its token, and its length with the quotes.
 fn quoted(rest: &str, quote: char) -> (Result<Token<'static>>, usize) {
     let (mut text, mut characters) = (String::new(), rest.char_indices().skip(1));
     while let Some((index, character)) = characters.next() {

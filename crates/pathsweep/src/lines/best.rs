@@ -14,7 +14,7 @@ use crate::program::{Route, Score};
 use crate::runtime::{Reporter, pages};
 use crate::simd::Backend;
 
-/// More copies than fit in this cost more time than they save.
+/// More copies of the front than fit in these bytes cost more time than they save.
 const AMPLE_BYTES: u128 = 4 << 20;
 
 /// The best path, if there is one.
@@ -81,13 +81,14 @@ pub(crate) fn scores<T: Float>(
     Ok(())
 }
 
-/// The least and the most lanes that a step goes on by, with 0 among them.
+/// The least and the greatest shift across the lanes that any step makes. The range includes 0.
 fn shifts(plan: &LinePlan) -> (isize, isize) {
     let shifts = plan.offsets.iter().map(|&offset| plan.geometry.shift(offset).1);
     shifts.fold((0, 0), |(least, most), shift| (least.min(shift), most.max(shift)))
 }
 
-/// How many lines lie between two copies, and the bytes that the path then takes.
+/// How many lines lie between two copies of the front, and the bytes that finding the path then
+/// takes.
 fn stretch<T>(plan: &LinePlan, room: Room) -> (usize, u128) {
     let (geometry, (least, most)) = (&plan.geometry, shifts(plan));
     let line = |lanes: usize| {
@@ -115,7 +116,7 @@ fn walk_back<T: Float>(
     reporter: &mut Reporter,
 ) -> Result<Vec<(u64, u32)>> {
     let (program, geometry, (least, most)) = (plan.program, &plan.geometry, shifts(plan));
-    // In the order that breaks ties.
+    // The ways are tried in the order that breaks ties.
     let mut ways: Vec<LineWay> = sweep.steps.iter().flat_map(|(_, ways)| ways).copied().collect();
     ways.sort_by_key(|way| (program.steps[way.out.0].by, way.layer));
     let (mut visits, mut node, mut store) =

@@ -5,7 +5,8 @@ use std::ops::Range;
 use super::front::LineFront;
 use super::store::{LaneCosts, LineStore};
 
-/// The first step into a layer writes over what it held, which saves a pass to clear it.
+/// The block that is being filled. The first step into a layer writes over what the layer held,
+/// which saves a pass to clear it.
 pub(super) struct Draft<'a, T: Copy> {
     pub front: &'a mut LineFront,
     pub store: &'a mut dyn LineStore<T>,
@@ -17,8 +18,8 @@ pub(super) struct Draft<'a, T: Copy> {
 }
 
 impl<T: Copy> Draft<'_, T> {
-    /// Readies a `layer` for paths into some `lanes`. Gives the first of their nodes, and whether the
-    /// caller must write over them.
+    /// Readies a `layer` for paths into these `lanes`. Gives the index of their first node, and
+    /// whether they are stale, so that the caller must write over them.
     #[inline]
     fn open(&mut self, layer: usize, lanes: Range<usize>) -> (usize, bool) {
         let is_stale = std::mem::take(&mut self.is_stale[layer]);
@@ -37,7 +38,8 @@ impl<T: Copy> Draft<'_, T> {
         self.store.start(node, score);
     }
 
-    /// Adds to a `layer`, from this `lane` on, the paths into the nodes `from` on, each longer by a step.
+    /// Extends the paths into the nodes from index `from` on by a step with these `costs`, and adds
+    /// them to `layer`, from `lane` on.
     #[inline]
     pub fn extend(&mut self, (layer, lane): (usize, usize), from: usize, costs: LaneCosts<T>) {
         self.front.reach(self.base + layer);

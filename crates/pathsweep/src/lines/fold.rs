@@ -13,6 +13,7 @@ use crate::network::Room;
 use crate::runtime::{Reporter, pages};
 use crate::simd::{Backend, Element};
 
+/// The store that keeps an algebra's value for each node.
 struct Folded<'a, A: Algebra<f64>> {
     algebra: &'a A,
     values: Vec<A::Value>,

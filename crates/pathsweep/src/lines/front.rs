@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-/// A ring of lines. Each has a value for each layer, in each of some lanes.
+/// A ring of the last few lines. Each line has a value for each layer, in each lane of the window.
 #[derive(Clone)]
 pub(super) struct LineFront {
-    /// The lanes that it has room for.
+    /// The lanes that the front has room for.
     pub window: Range<usize>,
     layers: usize,
     /// For each line of the ring, the lanes that hold values. No path reaches the others.
@@ -19,7 +19,7 @@ impl LineFront {
         Self { window, layers, used: vec![0..0; lines], reached: vec![false; lines * layers] }
     }
 
-    /// How many values it has room for.
+    /// How many values the front has room for.
     pub fn len(&self) -> usize {
         self.reached.len() * self.window.len()
     }
@@ -58,7 +58,8 @@ impl LineFront {
         self.reached[layer] = true;
     }
 
-    /// Takes over some `lines` from an `other` front, and copies their values between the two stores.
+    /// Copies these `lines` from an `other` front, whose store is `from`, into this one, whose
+    /// store is `values`.
     pub fn copy<T: Copy>(
         &mut self,
         values: &mut [T],
@@ -77,7 +78,7 @@ impl LineFront {
     }
 }
 
-/// The lanes that are in both.
+/// The lanes that are in both ranges.
 #[inline(always)]
 pub(super) fn shared(a: &Range<usize>, b: &Range<usize>) -> Range<usize> {
     let start = a.start.max(b.start);

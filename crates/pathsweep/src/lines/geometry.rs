@@ -9,8 +9,8 @@ use crate::formula::inside;
 /// The steepest lines that are tried.
 const MOST_SLANT: isize = 8;
 
-/// The lanes are the columns, and the cell in a row and a column is on line
-/// `sign * row + slant * column - first`. Or else all that is said with rows and columns swapped.
+/// A family of parallel lines. The lanes are the columns, and the cell in a row and a column is on
+/// line `sign * row + slant * column - first`. If `is_swapped`, rows and columns change roles.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Geometry {
     is_swapped: bool,
@@ -56,7 +56,7 @@ impl Geometry {
         if self.is_swapped { (b, a) } else { (a, b) }
     }
 
-    /// How many lines and lanes a move goes on by.
+    /// How many lines a move goes forward, and how many lanes it goes across.
     pub fn shift(&self, step: Move) -> (isize, isize) {
         let (down, across) = self.swap(step.offset());
         (self.sign * down + self.slant * across, across)
@@ -95,7 +95,7 @@ impl Geometry {
     }
 }
 
-/// Whether a step stays on a grid of this shape from any cell.
+/// Whether a grid of this shape has any cell from which `step` stays on the grid.
 pub(super) fn has_room(step: Move, (rows, cols): Pos) -> bool {
     step.dr.unsigned_abs() < rows && step.dc.unsigned_abs() < cols
 }

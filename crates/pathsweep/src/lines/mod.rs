@@ -28,13 +28,13 @@ use geometry::Geometry;
 
 /// With more ways into a cell than this, most are seldom reached, and a search is quicker.
 const MOST_WAYS: u64 = 1 << 16;
-/// Nor does a sweep pay if its few lines hold this many nodes.
+/// A sweep does not pay if the lines that it keeps hold more nodes than this.
 const MOST_KEPT_NODES: u128 = 1 << 28;
 
 /// A program that a sweep serves.
 pub(crate) struct LinePlan<'p> {
     program: &'p Program<'p>,
-    /// Of each step.
+    /// The offset of each of the program's steps.
     offsets: Vec<Move>,
     geometry: Geometry,
 }

@@ -5,10 +5,10 @@ use std::ops::Range;
 use crate::algebra::Float;
 use crate::simd::{Backend, autovectorize};
 
-/// What some steps cost, lane by lane. A wall is a step that is not taken.
+/// The cost of a step in each lane. A wall is a step that is not taken.
 #[derive(Clone, Copy)]
 pub(super) enum LaneCosts<'c, T> {
-    /// One cost, for so many lanes.
+    /// One cost, and the number of lanes that have it.
     Same(T, usize),
     Each(&'c [T]),
 }
@@ -38,10 +38,11 @@ pub(super) trait LineStore<T: Copy> {
     /// Adds a path that starts at `node` with this `score`.
     fn start(&mut self, node: usize, score: T);
 
-    /// Adds to the nodes from `to` on the paths into those from `from` on, each longer by a step.
+    /// Extends the paths into the nodes from `from` on by a step with these `costs`, and adds them
+    /// to the nodes from `to` on.
     fn extend(&mut self, to: usize, from: usize, costs: LaneCosts<T>);
 
-    /// The same, in place of what those nodes held.
+    /// Like [`extend`](Self::extend), but discards what the nodes from `to` on held.
     fn replace(&mut self, to: usize, from: usize, costs: LaneCosts<T>) {
         self.clear(to..to + costs.len());
         self.extend(to, from, costs);
@@ -52,6 +53,7 @@ pub(super) fn both<V>(values: &mut [V], to: usize, from: usize, count: usize) ->
     values.get_disjoint_mut([to..to + count, from..from + count]).expect("they are on two lines")
 }
 
+/// The store that keeps the best score into each node.
 pub(super) struct Least<T> {
     pub scores: Vec<T>,
     pub backend: Backend,

@@ -18,9 +18,9 @@ use crate::{Error, ErrorKind, Result};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Aim {
     Sink,
-    /// Those of every node on a legal path.
+    /// The scores of all the nodes on a legal path.
     LegalPaths,
-    /// Those of every node that a start leads to.
+    /// The scores of all the nodes that a start leads to.
     Everything,
 }
 
@@ -37,7 +37,7 @@ struct BestWay {
     /// The number of the node before.
     from: u32,
     pick: u32,
-    /// 0 for starting here, or else one more than the place of the move.
+    /// The [`rank`] that breaks ties: 0 for starting here, or else one more than the move's index.
     rank: u8,
 }
 
@@ -64,8 +64,9 @@ impl Tree {
             .map_err(|improved| improving(program, node, improved))
     }
 
-    /// Dijkstra's search, over the nodes that count in a survey if there is one. It fails with the
-    /// node that a step leads to, if that step improves the score.
+    /// Dijkstra's search, over the nodes that count in the `survey` if there is one. If it meets a
+    /// step that improves the score, it stops, and the inner `Err` is the node that the step
+    /// enters.
     fn search(
         (program, network): (&Program, &mut dyn Network),
         (survey, stops_early): (Option<&Survey>, bool),
@@ -117,22 +118,19 @@ impl Tree {
         let nodes = &survey.reached.nodes;
         let mut best = vec![UNREACHED; nodes.len()];
         best[0].score = program.initial;
-        let key = |arrival: BestWay| {
-            (arrival.score, arrival.rank, nodes[arrival.from as usize], arrival.pick)
-        };
+        let key = |way: BestWay| (way.score, way.rank, nodes[way.from as usize], way.pick);
         for &from in &survey.order {
             let node = nodes[from as usize];
             network.links(node, Some(best[from as usize].score), reporter, &mut |link| {
-                let arrival = BestWay {
+                let way = BestWay {
                     score: link.score,
                     from,
                     pick: link.pick,
                     rank: rank(program, node, link),
                 };
-                if let Some(number) =
-                    survey.number(link.to).filter(|&to| key(arrival) < key(best[to]))
+                if let Some(number) = survey.number(link.to).filter(|&to| key(way) < key(best[to]))
                 {
-                    best[number] = arrival;
+                    best[number] = way;
                 }
                 Ok(())
             })?;
@@ -146,7 +144,7 @@ impl Tree {
         Some(self.best[self.reached.number(node)?].score).filter(|&score| score != Score::NONE)
     }
 
-    /// Each node of a cell that has a score, with that score.
+    /// Each node that has a score, with that score. The source and the sink are left out.
     pub fn scores(&self) -> impl Iterator<Item = (u64, Score)> {
         let all = self.reached.nodes.iter().zip(&self.best).map(|(&node, best)| (node, best.score));
         all.filter(|&(node, score)| node < SINK && score != Score::NONE)
@@ -173,7 +171,8 @@ pub(super) fn rank(program: &Program, node: u64, link: Link) -> u8 {
     if node == SOURCE || link.to == SINK { 0 } else { 1 + program.steps[link.step].by as u8 }
 }
 
-/// The error for a loop through one node, when the step into another improves the score.
+/// The error for a loop through the node `on_loop`, when a step into the node `improved` improves
+/// the score.
 #[cold]
 pub(super) fn improving(program: &Program, on_loop: u64, improved: u64) -> Error {
     let ((row, col), _) = program.place(improved);

@@ -20,18 +20,19 @@ const MOST_ENTRIES: u64 = 1 << 22;
 const UNTRIED: u32 = u32::MAX;
 const ILLEGAL: u32 = u32::MAX - 1;
 
-/// The variables for the value and the character entered.
+/// A bit for each variable that a cell's kind settles: the value and the character entered.
 const OF_KIND: u64 = 0b1001 << slot::ENTERED;
 
-/// The layers that share a word.
+/// How many layers share a word of bits.
 const WORD: u32 = u32::BITS;
 /// How many of the latest places are remembered, so that paths that meet there go on together.
 const MEETINGS: usize = 1 << 12;
 
-/// A place on the map, and a layer.
+/// A node, as the place of its cell in the [`KindGrid`] and its layer.
 type FlatNode = (u32, u32);
 
-/// Some nodes at one place: a bit for each layer from the `first`, which begins a word.
+/// A set of nodes at one place, as a bit for each layer from `first` on. `first` is a multiple of
+/// [`WORD`].
 #[derive(Clone, Copy)]
 struct Nodes {
     place: u32,
@@ -51,7 +52,8 @@ impl Nodes {
 #[derive(Clone, Copy)]
 struct KindExit {
     next: u32,
-    /// The layers of the same word that are known to shift alike, and to stay in one word.
+    /// A bit for each layer of the same word that this way is known to shift by the same amount,
+    /// and into the same word.
     peers: u32,
 }
 
@@ -72,7 +74,7 @@ pub(crate) fn breadth_first(
     let (Some(offsets), Some(cost)) = (program.plain_offsets(), one_cost(program)) else {
         return Ok(None);
     };
-    let Some(map) = KindGrid::new(program, &offsets, room, reporter)? else { return Ok(None) };
+    let Some(grid) = KindGrid::new(program, &offsets, room, reporter)? else { return Ok(None) };
     let mut starts = Vec::new();
     let mut walker = Walker::new(program);
     walker.links(SOURCE, Some(program.initial), reporter, &mut |link| {
@@ -85,15 +87,15 @@ pub(crate) fn breadth_first(
     crate::tests::coverage::note(format_args!("formulas: breadth first"));
 
     let fan = program.steps.len() * program.picks as usize;
-    let shifts = offsets.iter().map(|step| (step.dr * map.pitch as isize + step.dc) as u32);
+    let shifts = offsets.iter().map(|step| (step.dr * grid.pitch as isize + step.dc) as u32);
     let mut search = BreadthFirst {
         table: vec![
             KindExit { next: UNTRIED, peers: 0 };
-            program.layers.count as usize * fan * map.kind_count
+            program.layers.count as usize * fan * grid.kind_count
         ],
         shifts: shifts.flat_map(|shift| (0..program.picks).map(move |_| shift)).collect(),
         seen: pages::try_zeroed(
-            (map.kinds.len() as u64 * stride(program)).div_ceil(WORD.into()) as usize
+            (grid.kinds.len() as u64 * stride(program)).div_ceil(WORD.into()) as usize
         )?,
         stride: stride(program),
         is_unfinished: vec![false; program.layers.count as usize],
@@ -101,13 +103,13 @@ pub(crate) fn breadth_first(
         newest: 0,
         meetings: vec![0; MEETINGS],
         walker,
-        map,
+        grid,
         room,
     };
     search.run(&starts, cost, wants_path, reporter).map(Some)
 }
 
-/// The bits that a place takes. Its layers never straddle two words unless they must.
+/// How many bits each place takes in `seen`. Its layers straddle two words only if they must.
 fn stride(program: &Program) -> u64 {
     let layers = program.layers.count;
     if layers < WORD.into() {
@@ -134,7 +136,8 @@ fn one_cost(program: &Program) -> Option<Score> {
 }
 
 impl KindGrid {
-    /// `None` if the cells are of too many kinds, or the table or the bits would be too large.
+    /// Sorts the cells into kinds. Gives `None` if there are too many kinds, or if the table or the
+    /// bits for the nodes seen would be too large.
     fn new(
         program: &Program,
         offsets: &[Move],
@@ -172,11 +175,11 @@ impl KindGrid {
         room.afford("a map of the states at every cell", 2 * bytes, None)?;
 
         let border = (border.0 + 1, border.1);
-        let mut map =
+        let mut grid =
             Self { kinds: pages::try_zeroed(places as usize)?, kind_count, border, pitch };
         for row in 0..rows {
-            let first = map.place((row, 0)) as usize;
-            for (col, kind) in map.kinds[first..][..cols].iter_mut().enumerate() {
+            let first = grid.place((row, 0)) as usize;
+            for (col, kind) in grid.kinds[first..][..cols].iter_mut().enumerate() {
                 let value = if is_read {
                     cells.number((row, col)).to_f64() - cells.bounds.low
                 } else {
@@ -186,7 +189,7 @@ impl KindGrid {
             }
             reporter.tick(cols)?;
         }
-        Ok(Some(map))
+        Ok(Some(grid))
     }
 
     fn place(&self, (row, col): Pos) -> u32 {
@@ -200,20 +203,21 @@ impl KindGrid {
 
 struct BreadthFirst<'p> {
     walker: Walker<'p>,
-    map: KindGrid,
-    /// For each layer, for each way out with each pick, for each kind.
+    grid: KindGrid,
+    /// The exit for each layer, each way out with each pick, and each kind, nested in that order.
     table: Vec<KindExit>,
     /// What each way out with each pick adds to a place.
     shifts: Vec<u32>,
     seen: Vec<u32>,
     stride: u64,
-    /// For each layer, whether `finish` has been found to be false of it at any cell.
+    /// For each layer, whether `finish` is known to be false in it, whatever the cell.
     is_unfinished: Vec<bool>,
     /// The nodes in the order of their scores. Without the path, only the last two scores' are kept.
     queue: Vec<Nodes>,
-    /// Where the nodes of the highest score begin in that.
+    /// The index in `queue` at which the nodes of the highest score begin.
     newest: usize,
-    /// By a hash of its place, where some nodes were last queued.
+    /// For each hash of a place and a word, where its nodes were last queued, counted from
+    /// `newest`.
     meetings: Vec<usize>,
     room: Room,
 }
@@ -229,12 +233,12 @@ impl BreadthFirst<'_> {
         let program = self.walker.program;
         for start in starts {
             let (cell, layer) = program.place(start.to);
-            self.offer((self.map.place(cell), layer as u32), 1)?;
+            self.offer((self.grid.place(cell), layer as u32), 1)?;
         }
         let hull =
             program.problem.end.hull.clone().transposed_if(program.problem.orientation.transposed);
-        let near_end =
-            self.map.place(hull.corner())..=self.map.place((hull.rows.end - 1, hull.cols.end - 1));
+        let near_end = self.grid.place(hull.corner())
+            ..=self.grid.place((hull.rows.end - 1, hull.cols.end - 1));
         let (mut score, mut levels) =
             (starts.first().map_or(Score::ZERO, |start| start.score), vec![0]);
         while let Some(&first) = levels.last().filter(|&&first| first < self.queue.len()) {
@@ -258,7 +262,7 @@ impl BreadthFirst<'_> {
             }
             if let Some(&Nodes { place, .. }) = self.queue.get(end) {
                 let overflow =
-                    || program.error(Cause::Score.with(Fault::Overflow), self.map.cell(place));
+                    || program.error(Cause::Score.with(Fault::Overflow), self.grid.cell(place));
                 score = program.scoring.extend(score, cost).ok_or_else(overflow)?;
             }
             if wants_path {
@@ -287,7 +291,8 @@ impl BreadthFirst<'_> {
         Ok(())
     }
 
-    /// Queues the layers that have these `bits`, counted from a node's own, unless they have been seen.
+    /// Queues the nodes at `place` that are in `bits` and have not been seen. Bit 0 stands for
+    /// `layer`.
     #[inline(always)]
     fn offer(&mut self, (place, layer): FlatNode, bits: u32) -> Result<()> {
         let first = layer - layer % WORD;
@@ -312,9 +317,9 @@ impl BreadthFirst<'_> {
     /// Where a way out of a node leads, from the table or else from the walker.
     #[inline(always)]
     fn entry(&mut self, (place, layer): FlatNode, way: usize) -> Result<KindExit> {
-        let kind = self.map.kinds[place.wrapping_add(self.shifts[way]) as usize];
-        let column = way * self.map.kind_count + usize::from(kind);
-        match self.table[layer as usize * self.shifts.len() * self.map.kind_count + column] {
+        let kind = self.grid.kinds[place.wrapping_add(self.shifts[way]) as usize];
+        let column = way * self.grid.kind_count + usize::from(kind);
+        match self.table[layer as usize * self.shifts.len() * self.grid.kind_count + column] {
             KindExit { next: UNTRIED, .. } => self.try_step((place, layer), way, column),
             entry => Ok(entry),
         }
@@ -330,13 +335,13 @@ impl BreadthFirst<'_> {
     ) -> Result<KindExit> {
         let program = self.walker.program;
         let picks = program.picks as usize;
-        let ways = self.walker.stand(self.map.cell(place), layer.into(), None);
+        let ways = self.walker.stand(self.grid.cell(place), layer.into(), None);
         self.walker.pick((way % picks) as u32);
         let step = ways.iter().find(|out| out.0 == way / picks).map(|&out| self.walker.take(out));
         let landing = step.map(|step| self.walker.legal(step)).transpose()?.flatten();
         let next = landing.map_or(ILLEGAL, |landing| landing.layer as u32);
 
-        let (width, first) = (self.shifts.len() * self.map.kind_count, layer - layer % WORD);
+        let (width, first) = (self.shifts.len() * self.grid.kind_count, layer - layer % WORD);
         let shift = |from: u32, to: u32| (to < ILLEGAL).then(|| (to.wrapping_sub(from), to / WORD));
         let mut peers = 1 << (layer % WORD);
         for other in first..(first + WORD).min(program.layers.count as u32) {
@@ -351,7 +356,7 @@ impl BreadthFirst<'_> {
     }
 
     fn may_stop(&mut self, (place, layer): FlatNode) -> Result<bool> {
-        self.walker.stand(self.map.cell(place), layer.into(), None);
+        self.walker.stand(self.grid.cell(place), layer.into(), None);
         let stop = self.walker.is_at_end().then(|| self.walker.stop(0));
         let Program { code, finish, .. } = self.walker.program;
         let reads_only_states =
@@ -360,7 +365,8 @@ impl BreadthFirst<'_> {
         Ok(stop.map(|stop| self.walker.legal(stop)).transpose()?.flatten().is_some())
     }
 
-    /// Finds a node before each, among those of one step fewer. The `levels` tell where those begin.
+    /// Finds the path to `node` by looking, at each step back, among the nodes that are one step
+    /// nearer the start. `levels` has the index in the queue at which each number of steps begins.
     fn walk_back(
         &mut self,
         mut node: FlatNode,
@@ -377,7 +383,7 @@ impl BreadthFirst<'_> {
                     let is_beside = nodes.place.wrapping_add(self.shifts[way]) == node.0;
                     for before in nodes.each().take_while(|_| is_beside) {
                         if self.entry(before, way)?.next == node.1 {
-                            let here = program.node(self.map.cell(node.0), node.1.into());
+                            let here = program.node(self.grid.cell(node.0), node.1.into());
                             visits.push((here, way as u32 % program.picks));
                             node = before;
                             break 'level;
@@ -386,7 +392,7 @@ impl BreadthFirst<'_> {
                 }
             }
         }
-        let first = program.node(self.map.cell(node.0), node.1.into());
+        let first = program.node(self.grid.cell(node.0), node.1.into());
         visits
             .extend(starts.iter().find(|start| start.to == first).map(|start| (first, start.pick)));
         visits.reverse();

@@ -49,8 +49,9 @@ fn endless(program: &Program, node: u64, only_best: bool) -> Error {
     error.advise("rule the loop out with `allow`")
 }
 
-/// Only the links that a best path may take. Under a sum, those that earn the best score into their
-/// node. Under a worst term, those that cost no more than the best whole path.
+/// A network of only the links that a best path may take. Under a sum, those are the links that
+/// earn the best score into their node. Under `combine worst`, they are those that cost no more
+/// than the best whole path.
 struct BestLinks<'p> {
     walker: Walker<'p>,
     tree: Tree,

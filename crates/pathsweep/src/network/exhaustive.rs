@@ -10,7 +10,7 @@ use crate::program::{Program, Route, Score, Walker};
 use crate::runtime::Reporter;
 use crate::{Error, ErrorKind, Result};
 
-/// A few seconds' work.
+/// The most steps that the search will take, which is a few seconds' work.
 const MOST_STEPS: f64 = 1e8;
 
 pub(crate) fn exhaustive(
@@ -37,7 +37,7 @@ pub(crate) fn exhaustive(
         ));
     }
 
-    // Going back from the end, each step's rank, the node before it, and its pick.
+    // Ties are broken from the end back, by each step's rank, the node before it, and its pick.
     let ties = |path: &[Link]| {
         let steps = path.windows(2).rev();
         steps

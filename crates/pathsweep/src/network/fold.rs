@@ -11,8 +11,8 @@ use crate::program::{Cause, Program, Score, Walker};
 use crate::runtime::{Reporter, pages};
 use crate::{Error, ErrorKind, Goal, Result};
 
-/// The value of the paths into each node of a `survey`, by its number. Unless `keeps_all`, only that
-/// of the sink is left.
+/// The value of the paths into each node of a `survey`, by the node's number. Unless `keeps_all`,
+/// only the sink's value is kept.
 pub(super) fn fold<A: Algebra<f64>>(
     (program, network): (&Program, &mut dyn Network),
     (survey, keeps_all): (&Survey, bool),
@@ -43,7 +43,8 @@ pub(super) fn fold<A: Algebra<f64>>(
             _ if keeps_all || node == SINK => values[number] = value,
             0 => {}
             bytes => {
-                // Asking may take a call to the system, so it is done only as the counts grow.
+                // Asking the budget may take a call to the system, so it is asked only as the
+                // counts grow.
                 if held > afforded {
                     room.afford("", 2 * held as u128, None).map_err(|_| count_too_large())?;
                     afforded = held + held / 8;

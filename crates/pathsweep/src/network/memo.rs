@@ -45,7 +45,7 @@ pub(crate) fn count_by_memo<A: Algebra<f64>>(
     crate::tests::coverage::note(format_args!("formulas: memo"));
 
     let mut counts = pages::filled(algebra.no_path(), cells, reporter)?;
-    let (mut visits, walker) =
+    let (mut statuses, walker) =
         (pages::filled(Status::NotYet, cells, reporter)?, &mut Walker::new(program));
     walker.links(SOURCE, None, reporter, &mut |start| {
         counts[start.to as usize] = algebra.start(0.0);
@@ -68,12 +68,12 @@ pub(crate) fn count_by_memo<A: Algebra<f64>>(
         }
         let end = end.0 * cols + end.1;
         // Each cell on the way back, with the moves into it that have yet to be added.
-        trail.extend((visits[end] == Status::NotYet).then_some((end, ways_in[end])));
+        trail.extend((statuses[end] == Status::NotYet).then_some((end, ways_in[end])));
         while let Some((cell, mut moves)) = trail.pop() {
-            visits[cell] = Status::Begun;
+            statuses[cell] = Status::Begun;
             while moves != 0 {
                 let before = cell.wrapping_add_signed(-shifts[moves.trailing_zeros() as usize]);
-                match visits[before] {
+                match statuses[before] {
                     Status::Begun => return Ok(None),
                     Status::NotYet => {
                         trail.extend([(cell, moves), (before, ways_in[before])]);
@@ -88,7 +88,7 @@ pub(crate) fn count_by_memo<A: Algebra<f64>>(
                 }
             }
             if moves == 0 {
-                visits[cell] = Status::Done;
+                statuses[cell] = Status::Done;
                 held += algebra.heap_bytes(&counts[cell]);
                 if held > 0 && !room.fits(bytes + held as u128) {
                     return Ok(None);

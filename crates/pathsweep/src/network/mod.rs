@@ -40,18 +40,19 @@ pub(crate) struct Link {
     pub step: usize,
     pub pick: u32,
     pub cost: Score,
-    /// The score after it, if that before it was given.
+    /// The score after the step. If no score before it was given, this is just the cost.
     pub score: Score,
 }
 
-/// Hears of a link.
+/// A callback that is given each link out of a node.
 pub(crate) type OnLink<'v> = &'v mut dyn FnMut(Link) -> Result<()>;
 
+/// A graph that is known only by the links out of each node.
 pub(crate) trait Network {
     /// Apart from the source and the sink, nodes are numbered below this.
     fn node_count(&self) -> u64;
 
-    /// The node of the program that one of these stands for.
+    /// The program's node that a `node` of this network stands for.
     fn inner(&self, node: u64) -> u64 {
         node
     }

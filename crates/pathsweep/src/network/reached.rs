@@ -7,11 +7,11 @@ use crate::error::{Phrase, phrase};
 use crate::runtime::{Budget, pages};
 use crate::{Error, ErrorKind, Result};
 
-/// How much a question may keep.
+/// The memory that an engine may take to answer one question.
 #[derive(Clone, Copy)]
 pub(crate) struct Room {
     budget: Budget,
-    /// What the input takes of that.
+    /// The bytes of the budget that the held input takes.
     held: usize,
     /// How many nodes there are in all.
     node_count: u64,
@@ -26,8 +26,8 @@ impl Room {
         Self { budget, held, node_count }
     }
 
-    /// Refuses to keep so many `bytes`, unless the budget allows it. Where no more could ever be
-    /// needed than `most`, the refusal names a budget for that.
+    /// Fails unless the budget has room for `bytes` more. If the `work` can never need more than
+    /// `most`, the error names a budget that would cover `most`.
     pub fn afford(self, work: &str, bytes: u128, most: Option<u128>) -> Result<()> {
         let afford = |bytes: u128| self.budget.afford(work, bytes + self.held as u128).map(drop);
         afford(bytes).map_err(|refusal| match most.filter(|&most| most < 1 << 36).map(afford) {
@@ -60,7 +60,7 @@ impl Room {
         Ok(())
     }
 
-    /// The same, for an item that stands for a link.
+    /// Like [`push`](Self::push), for an item that stands for a link.
     #[inline(always)]
     pub fn push_link<T>(self, items: &mut Vec<T>, item: T) -> Result<()> {
         if items.len() == items.capacity() {
@@ -71,7 +71,7 @@ impl Room {
         Ok(())
     }
 
-    /// Refuses to keep more than this `count` of links, of so many `bytes` each, unless they fit.
+    /// Fails unless the budget lets a list of `count` links, of `bytes` each, grow.
     pub fn afford_links(self, count: usize, bytes: usize) -> Result<()> {
         self.afford(
             "a search of the steps that paths take",
@@ -91,7 +91,7 @@ fn grow<T>(items: &mut Vec<T>) -> Result<()> {
 }
 
 pub(crate) struct Reached {
-    /// By their numbers.
+    /// The nodes, indexed by their numbers.
     pub nodes: Vec<u64>,
     index: Index,
     room: Room,
@@ -99,7 +99,7 @@ pub(crate) struct Reached {
 
 /// For each node, one more than its number; or 0, if it has none yet.
 enum Index {
-    /// The sink and the source come first.
+    /// An entry for every node, after one for the sink and one for the source.
     Dense(Vec<u32>),
     Sparse(HashMap<u64, u32, BuildHasherDefault<Mixer>>),
 }

@@ -5,6 +5,8 @@ use super::{Network, Reached, Room, SINK, SOURCE};
 use crate::Result;
 use crate::runtime::Reporter;
 
+/// The nodes that the source leads to. Those that *count* are all of them, or if a survey is
+/// `to_sink`, only those that lead on to the sink.
 pub(crate) struct Survey {
     pub reached: Reached,
     /// The numbers of the nodes that count. If there is no loop, each comes before all that it leads to.
@@ -16,7 +18,8 @@ pub(crate) struct Survey {
 
 #[derive(Clone, Copy)]
 struct Marks {
-    /// The lowest number that it is known to lead to, among the nodes whose component is open.
+    /// The lowest number that this node is known to lead to, among the nodes whose component is
+    /// open.
     lowest: u32,
     is_open: bool,
     counts: bool,
@@ -76,13 +79,14 @@ impl Survey {
         Ok(survey)
     }
 
-    /// Closes the component of a node whose links have all been followed, if it is the first of it.
+    /// Closes the component of a node whose links have all been followed, if it was the first node
+    /// reached in that component.
     fn close(&mut self, number: usize, open: &mut Vec<u32>) {
         let Marks { lowest, counts, is_on_loop, .. } = self.marks[number];
         if lowest as usize != number {
             return;
         }
-        // The other nodes of the component are beneath this one, so it has heard from them all.
+        // The other nodes of the component descend from this one, so its marks include all theirs.
         while let Some(member) = open.pop_if(|member| *member >= lowest) {
             let marks = &mut self.marks[member as usize];
             (marks.is_open, marks.counts) = (false, counts);

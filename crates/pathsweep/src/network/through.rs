@@ -71,7 +71,7 @@ impl Network for Onward<'_, '_> {
 /// The links turned round, so that the source stands where the sink did.
 struct Reversed<'p> {
     program: &'p Program<'p>,
-    /// Each with the node that it now leaves, in their order.
+    /// Each link, after the node that it now leaves. They are sorted by that node.
     links: Vec<(u64, Link)>,
 }
 
@@ -87,7 +87,7 @@ impl Network for Reversed<'_> {
         reporter: &mut Reporter,
         visit: OnLink,
     ) -> Result<()> {
-        // The initial score belongs to the way there.
+        // The initial score is counted in the forward search, so it is left out here.
         let (node, score) = if node == SOURCE { (SINK, None) } else { (node, score) };
         let first = self.links.partition_point(|&(from, _)| from < node);
         for &(_, link) in self.links[first..].iter().take_while(|&&(from, _)| from == node) {

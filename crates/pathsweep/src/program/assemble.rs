@@ -13,7 +13,8 @@ const MOST_STATE_VALUES: u64 = 1 << 40;
 const MOST_PICKS: u64 = 1 << 20;
 
 impl<'a> Program<'a> {
-    /// For one `goal`. The `machine` must name all its places, and have no `where` left.
+    /// Builds the program for one `goal`. Each `where` among the starts and ends of the `machine`
+    /// must already have been replaced by the cells that it picks.
     pub fn new(
         (machine, formulas): (&'a Machine, &'a Formulas),
         data: Data<'a>,
@@ -130,7 +131,8 @@ fn check_penalties(machine: &Machine, data: &Data, is_used: impl Fn(Pos) -> bool
     Ok(())
 }
 
-/// The user's `states`, which have `count` values together, with all else that a path must remember.
+/// Lays out the digits of a layer: the user's `states`, which have `count` values together, and
+/// then all else that a path must remember.
 fn layers(
     problem: &Problem,
     formulas: &Formulas,

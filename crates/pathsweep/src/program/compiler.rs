@@ -8,11 +8,13 @@ use crate::machine::{CELL, Cost, Formulas, Machine, PREVIOUS_CELL, Reads};
 use crate::problem::Orientation;
 use crate::{Combine, Error, Goal, Move, Number, Result, Spacing};
 
-/// A path that closes comes into its first cell by that step instead.
+/// Whether a path picks its choices at its first cell, and runs `update` there. A closed path does
+/// so on its closing step instead.
 pub(super) fn opens_with_step(machine: &Machine) -> bool {
     machine.scores_start && !machine.closed
 }
 
+/// Turns the machine's costs and the user's formulas into a [`CompiledMove`] for each step.
 pub(super) struct Compiler<'a> {
     machine: &'a Machine,
     formulas: &'a Formulas,
@@ -56,7 +58,7 @@ impl<'a> Compiler<'a> {
         self.data.code.bind(formula, scope).map_err(in_key(key))
     }
 
-    /// The same, for a formula that must give a whole number.
+    /// Like [`bind`](Self::bind), for a formula that must give a whole number.
     fn bind_whole(&mut self, key: &str, formula: &Formula, scope: &Scope) -> Result<Id> {
         self.bind(key, formula, scope).map(|id| self.data.code.whole(id))
     }
@@ -65,7 +67,8 @@ impl<'a> Compiler<'a> {
         self.data.code.bind_constant(formula, &self.scope).map_err(in_key(key))
     }
 
-    /// A digit for each of the ranges of a `key`, which may have so many values together.
+    /// Makes a digit for each of the ranges of a `key`, and multiplies `total` by its number of
+    /// values. It is an error for the total to pass `most`.
     pub fn digits(
         &mut self,
         key: &str,
@@ -97,7 +100,8 @@ impl<'a> Compiler<'a> {
         Ok(digits)
     }
 
-    /// Gives the states and the choices their variables. Gives the states' first values, and `finish`.
+    /// Defines a variable for each state and choice. Returns the formulas for the states' first
+    /// values, and for `finish`.
     pub fn define_states(
         &mut self,
         states: &[Digit],
@@ -252,7 +256,7 @@ impl<'a> Compiler<'a> {
         Ok(step)
     }
 
-    /// How far the move of this number goes, and its offsets for the formulas that follow.
+    /// The offset of the move numbered `by`, and the formulas that `dr` and `dc` then stand for.
     fn offset(&mut self, by: usize, scope: &Scope) -> Result<(Offset, [Id; 2])> {
         let (turn, fixed) =
             (Orientation::upright(self.machine.transposed), self.machine.motion.steps()[by]);
@@ -272,7 +276,8 @@ impl<'a> Compiler<'a> {
         Ok((Offset::Jump(offsets), variables))
     }
 
-    /// Names a move's offsets and its length, and gives the length. A `stretch` multiplies that.
+    /// Defines `dr`, `dc` and `length` in `scope`, and returns the length. A `stretch` multiplies
+    /// the length.
     fn define_offsets(&mut self, scope: &mut Scope, [dr, dc]: [Id; 2], stretch: Option<Id>) -> Id {
         let sizes = match self.formulas.spacing {
             Some(Spacing::Cell(height, width)) => (height, width),

@@ -16,24 +16,27 @@ use crate::{Characters, Error, Goal, Grid, Number, Pairwise, Place, Result};
 
 /// An input that can be read in any order.
 pub(crate) struct Held<'a> {
-    /// `None` if they are the distances of the `series`, and are too many to store.
+    /// The cells. They are `None` under `size`, or if they are the distances of the `series` and
+    /// are too many to store.
     pub cells: Option<Grid<'a>>,
     pub series: Option<&'a Pairwise>,
     /// Each grid that the rules name.
     pub grids: Vec<(&'a str, Grid<'a>)>,
-    /// What reads them, to find their bounds.
+    /// The back end that reads the grids to find their bounds.
     pub backend: Backend,
 }
 
+/// The input and the constants, taken in as arrays and names that formulas can read.
 pub(crate) struct Data<'a> {
     pub code: Code<'a>,
     /// The names whose values are the same for every cell.
     pub(super) scope: Scope,
     pub shape: Pos,
-    /// The numbers of some arrays.
+    /// The indices, in `code.arrays`, of the cells and of their characters.
     pub cells: usize,
     pub(super) characters: Option<usize>,
-    /// Those of the machine's grids of costs, if it has formulas about steps.
+    /// The indices of the machine's grids of penalties. There are none unless it has formulas about
+    /// steps.
     pub(super) penalties: Vec<usize>,
 }
 
@@ -166,7 +169,8 @@ impl<'a> Data<'a> {
         Ok(())
     }
 
-    /// Gives the four `names` of a cell the variables from the `first` slot on. Gives the first three.
+    /// Binds the four `names` of a cell to the variables from the `first` slot on. Returns the
+    /// formulas for its value, its row and its column.
     pub(super) fn define_cell(
         &mut self,
         scope: &mut Scope,
@@ -201,7 +205,8 @@ impl<'a> Data<'a> {
     }
 }
 
-/// Puts a `cell` of these arrays, of values and of characters, in the variables from the `first` on.
+/// Puts the value, the row, the column and any character of `cell` in the variables from `first`
+/// on.
 #[inline(always)]
 pub(super) fn load_cell(
     code: &Code,
@@ -218,7 +223,7 @@ pub(super) fn load_cell(
     }
 }
 
-/// Whether some formula takes `name` for an array of rows.
+/// Whether any formula uses `name` as an array of two dimensions, as in `a[i, j]` or `len(a[i])`.
 fn has_two_indices(formulas: &Formulas, name: &str) -> bool {
     let is_indexed =
         |parts: &[Expr], count: usize| parts.len() == 1 + count && parts[0].name() == Some(name);
@@ -270,7 +275,7 @@ fn values_of(codes: &Array, values: &Characters) -> Result<Array<'static>> {
     Ok(Array::of_numbers((rows, cols), &entry))
 }
 
-/// Makes walls of the cells that hold the machine's value for one.
+/// Makes walls of the cells that hold the machine's `blocked` value.
 fn block_value(cells: &mut Array, machine: &Machine, reporter: &mut Reporter) -> Result<()> {
     let found = cells.view().and_then(|grid| flag_blocked(grid, machine.walls.value.as_ref()));
     let (Some(is_wall), (_, cols)) = (found, cells.size()) else { return Ok(()) };

@@ -1,6 +1,6 @@
 //! Packing several small whole numbers into one, as the digits of a mixed radix.
 
-/// One of the numbers.
+/// One of the small numbers: its range, and its place in the packed number.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Digit {
     pub low: i64,
@@ -11,8 +11,8 @@ pub(crate) struct Digit {
 }
 
 impl Digit {
-    /// A further digit of so many values from `low` on, for a packed number that has `total` values so
-    /// far. That saturates, if there are too many.
+    /// Adds a digit, with `count` values from `low` on, to a packed number that has `total` values
+    /// so far. The total is multiplied by `count`, and saturates.
     pub(super) fn after(total: &mut u64, low: i64, count: u64) -> Self {
         let stride = std::mem::replace(total, total.saturating_mul(count));
         Self { low, count, stride }
@@ -48,6 +48,6 @@ pub(crate) struct Layers {
     pub waypoints: Digit,
     /// For a path that must close, the column that it began in.
     pub first_column: Digit,
-    /// For jumps that may not be undone, the offsets of the last.
+    /// Under `no-reverse`, the two offsets of the last jump.
     pub last_jump: [Digit; 2],
 }

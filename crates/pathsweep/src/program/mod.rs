@@ -29,9 +29,10 @@ use crate::problem::Problem;
 
 /// Where the variables of a step are kept.
 pub(crate) mod slot {
-    /// Four for the cell entered, in the order of [`CELL`](crate::machine::CELL).
+    /// The first of four slots for the cell entered, in the order of
+    /// [`CELL`](crate::machine::CELL).
     pub const ENTERED: usize = 0;
-    /// The same for the cell left.
+    /// The first of four slots for the cell left, in the same order.
     pub const LEFT: usize = 4;
     /// The offsets of a jump.
     pub const OFFSETS: usize = 8;
@@ -46,17 +47,18 @@ pub(crate) mod slot {
     pub const ASSIGNED: usize = 64;
 }
 
+/// All that an engine needs to find the steps out of any node, and what they cost.
 pub(crate) struct Program<'a> {
     pub problem: Problem<'a>,
     pub formulas: &'a Formulas,
     pub code: Code<'a>,
-    /// Of the input.
+    /// The rows and columns of the input.
     pub shape: Pos,
     /// The numbers of the arrays that hold the cells and their characters.
     pub cells: usize,
     pub characters: Option<usize>,
     pub layers: Layers,
-    /// Together they make a *pick*, a number below `picks`.
+    /// The user's choices. A value for each of them packs into a *pick*, a number below `picks`.
     pub choices: Vec<Digit>,
     pub picks: u32,
     /// What each state begins at.
@@ -67,7 +69,8 @@ pub(crate) struct Program<'a> {
     pub steps: Vec<CompiledMove>,
     /// The same steps, when they lead round to the first cell.
     pub closings: Vec<CompiledMove>,
-    /// For each of the machine's own states, the number of each step out of it and where that leads.
+    /// For each of the machine's own states, the number of each step out of it, and the state that
+    /// the step leads to.
     pub ways_out: Vec<Vec<(usize, u64)>>,
     pub finish: Option<Id>,
     pub scoring: Scoring,
@@ -79,20 +82,20 @@ pub(crate) struct Program<'a> {
 
 /// All that one move does.
 pub(crate) struct CompiledMove {
-    /// Its place among the moves.
+    /// The index of the move among the machine's moves.
     pub by: usize,
     pub offset: Offset,
     /// Whether each cell that its line touches must be open.
     pub keeps_clear: bool,
-    /// The assignments, in order.
+    /// The value of each assignment of `update`, in order.
     pub updates: Vec<Id>,
-    /// Each of the user's states after them.
+    /// The value of each of the user's states after the assignments.
     pub states: Vec<Id>,
     pub allow: Option<Id>,
-    /// What it makes the score worse by; or under a formula in `combine`, the score after it. Either
-    /// is negated under `max`. `None` leaves the score as it is.
+    /// The cost of the step; or under a formula in `combine`, the score after the step. Either is
+    /// negated under `max`. `None` leaves the score as it is.
     pub cost: Option<Id>,
-    /// The part of that which the user wrote.
+    /// The user's own formula in `cost` or `combine`, without the weights and penalties.
     pub own_cost: Option<Id>,
 }
 
@@ -185,13 +188,14 @@ impl Program<'_> {
         self.steps.iter().flat_map(of_step).collect()
     }
 
-    /// The offset of each step, if a step depends on nothing but that, its formulas and the layer.
+    /// The offset of each step, if the machine is plain enough for the fast engines: a sum over
+    /// fixed moves, with no waypoints, wrapping, closing, or corners to keep clear.
     pub fn plain_offsets(&self) -> Option<Vec<Move>> {
         let Machine {
             closed: false,
             wraps: false,
             ref waypoints,
-            // The steps have all of these in them.
+            // These are all compiled into the steps.
             motion: _,
             automaton: _,
             costs: _,

@@ -6,10 +6,10 @@ use crate::error::{Phrase, phrase};
 use crate::formula::{Fault, Formula};
 use crate::{Error, ErrorKind};
 
-/// The rule that a step falls at, in the order in which a step meets them.
+/// The rule that refuses a step. They are listed in the order in which a step is checked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Cause {
-    /// An offset of the move of this number: down, or across.
+    /// A formula for a jump's offset: the number of the move, and then 0 for down or 1 for across.
     Jump(usize, usize),
     NoMovement,
     OffGrid,
@@ -18,11 +18,11 @@ pub(crate) enum Cause {
     Closed,
     Reversal,
     CutsCorner,
-    /// The first value of the state of this number.
+    /// The formula for the first value of the state with this index.
     First(usize),
-    /// The assignment of this number.
+    /// The assignment with this index in `update`.
     Update(usize),
-    /// The range of the state of this number.
+    /// The state with this index leaves its range.
     Range(usize),
     Allow,
     /// The formula in `cost` or `combine`.
@@ -93,7 +93,7 @@ impl Program<'_> {
         Some((key, formula?))
     }
 
-    /// The error for a refusal that [is one](Refusal::is_error), at this `cell`.
+    /// The error for a `refusal` at `cell` that [must fail the solve](Refusal::is_error).
     #[cold]
     pub fn error(&self, refusal: Refusal, cell: Pos) -> Error {
         match (self.formula_of(refusal.cause), refusal.fault, self.scoring.sum) {

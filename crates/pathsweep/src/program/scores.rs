@@ -9,11 +9,11 @@ use crate::{Goal, Number, Sum};
 pub(crate) struct Score(i64);
 
 impl Score {
-    /// In every type.
+    /// Zero, which has the same bits as an integer and as a float.
     pub const ZERO: Self = Self(0);
-    /// What no path has.
+    /// Stands for no path. It is worse than every score.
     pub const NONE: Self = Self(i64::MAX);
-    /// The worst of no terms.
+    /// The score of an empty path under `combine worst`. It is better than every other.
     const NO_TERMS: Self = Self(i64::MIN);
 }
 
@@ -26,9 +26,10 @@ pub(crate) enum Joining {
     Formula,
 }
 
+/// How to make, extend and report the [`Score`]s of one program.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Scoring {
-    /// `None` for integers.
+    /// The float type that scores are summed in, or `None` for integers.
     pub sum: Option<Sum>,
     pub joining: Joining,
     pub goal: Goal,

@@ -56,7 +56,8 @@ impl<'p> Walker<'p> {
         }
     }
 
-    /// Goes to a node. Gives the ways out of it: each step's number, and the automaton's next state.
+    /// Goes to a node. Gives the ways out of it, each as a step's number and the automaton's next
+    /// state.
     #[inline(always)]
     pub fn stand(&mut self, cell: Pos, layer: u64, score: Option<Score>) -> &'p [(usize, u64)] {
         let program = self.program;
@@ -84,7 +85,7 @@ impl<'p> Walker<'p> {
         if self.program.opens_with_step() { self.program.picks } else { 1 }
     }
 
-    /// Begins a path at `cell`, with this `pick`, from the initial score if that `is_scored`.
+    /// Begins a path at `cell` with this `pick`. If `is_scored`, it starts from the initial score.
     pub fn begin(&mut self, cell: Pos, pick: u32, is_scored: bool) -> Result<Landing, Refusal> {
         let program = self.program;
         self.check_open(cell)?;
@@ -156,7 +157,7 @@ impl<'p> Walker<'p> {
         }
     }
 
-    /// The rest of a step that has been [aimed](Self::aim), and leads the automaton to this `state`.
+    /// Completes a step that has been [aimed](Self::aim), and that leads the automaton to `state`.
     #[inline(always)]
     pub fn enter(
         &mut self,
@@ -176,7 +177,8 @@ impl<'p> Walker<'p> {
         self.work_out(step, cell, hidden)
     }
 
-    /// Checks the rules about a step's line, and gives their part of the next layer.
+    /// Checks `no-reverse` and `no-corner-cut`. Gives the part of the next layer that holds the
+    /// first column, the last jump and the waypoints visited.
     fn remember(&self, step: &CompiledMove, offset: Move, cell: Pos) -> Result<u64, Cause> {
         let (program, layers) = (self.program, &self.program.layers);
         let last = layers.last_jump.map(|digit| digit.get(self.layer) as isize);
@@ -248,7 +250,8 @@ impl<'p> Walker<'p> {
         }
     }
 
-    /// Tells whose `fault` it is that a step has no cost.
+    /// Tells whether the `fault` in a step's cost lies in the user's formula, or in the rest of the
+    /// cost.
     fn blame(&self, step: &CompiledMove, fault: Fault) -> Result<Score, Refusal> {
         let is_own = |own| self.program.code.evaluate(own, &self.variables).is_err();
         let cause = if step.own_cost.is_some_and(is_own) { Cause::Cost } else { Cause::Score };
@@ -257,7 +260,7 @@ impl<'p> Walker<'p> {
         if is_trial && fault != Fault::NoEntry { Ok(Score::ZERO) } else { Err(cause.with(fault)) }
     }
 
-    /// Whether a path could stop at this node, for all but `finish` and `closed`.
+    /// Whether a path could stop at this node, leaving aside `finish` and `closed`.
     #[inline(always)]
     pub fn is_at_end(&self) -> bool {
         let Program { problem, layers, .. } = self.program;
@@ -315,8 +318,8 @@ impl<'p> Walker<'p> {
         self.enter((step, state), offset, first)
     }
 
-    /// Tests `finish` on a node. That takes the variables of the states, so the walker must
-    /// [stand](Self::stand) anew unless it is the node where it stands.
+    /// Tests `finish` on a node. This overwrites the variables of the states, so the walker must
+    /// then [stand](Self::stand) anew, unless it already stands at that node.
     fn finish(&mut self, cell: Pos, layer: u64) -> Result<(), Refusal> {
         if self.program.finish.is_some() {
             self.load(cell, slot::ENTERED);
@@ -327,7 +330,7 @@ impl<'p> Walker<'p> {
         self.test(self.program.finish, Cause::Finish)
     }
 
-    /// The cell to name when a step that was last tried is refused for this cause.
+    /// The cell that an error should name, when the last step tried is refused for this `cause`.
     pub fn cell_at_fault(&self, cause: Cause) -> Pos {
         let index =
             |slot: usize| self.variables[slot::ENTERED + slot].to_i64().unwrap_or(0) as usize;

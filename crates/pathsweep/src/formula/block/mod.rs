@@ -26,21 +26,23 @@ const LARGEST_UNCHECKED: f64 = 1e150;
 struct Memo<T> {
     time: u64,
     lanes: Lanes,
-    /// The operation whose plane holds its lanes. That is another, if it only passes a value on.
+    /// The operation whose plane holds the lanes: this one, or the one whose value it passes on.
     holder: Id,
     plane: Plane<T>,
-    /// For lanes that are not varied, how many have been spread into the plane.
+    /// How many lanes of a constant or a ramp have been written out into the plane.
     filled: usize,
-    /// If its pass has been put off: the operand that runs through it, and what is done to that.
+    /// If the pass has been put off: the operand that gives the running value, and the link to
+    /// apply to it.
     pending: Option<(Id, ChainOp<Id>)>,
 }
 
+/// Evaluates formulas on a block of steps, and keeps each operation's lanes until they go stale.
 pub(crate) struct BlockEvaluator<'c, T> {
     code: &'c Code<'c>,
     backend: Backend,
     count: usize,
     time: u64,
-    /// Each variable, and when it was set.
+    /// The lanes of each variable, and the `time` at which they were set.
     variables: [(Lanes, u64); 64],
     memos: Vec<Memo<T>>,
     is_in_doubt: Vec<bool>,
@@ -48,7 +50,7 @@ pub(crate) struct BlockEvaluator<'c, T> {
 }
 
 impl Code<'_> {
-    /// Whether lanes of this type give these formulas exactly.
+    /// Whether lanes of type `T` hold every value within these `formulas` exactly.
     pub fn fits<T: Float>(&self, formulas: &[Id]) -> bool {
         self.beneath(formulas).all(|node| match node.is_float {
             true => size_of::<T>() == size_of::<f64>(),
@@ -65,7 +67,7 @@ impl Code<'_> {
 impl<'c, T: Float> BlockEvaluator<'c, T> {
     pub const MOST_LANES: usize = plane::BYTES / size_of::<T>();
 
-    /// For formulas that [fit](Code::fits) the lanes.
+    /// Makes an evaluator, which serves only formulas that [fit](Code::fits) lanes of type `T`.
     pub fn new(code: &'c Code<'c>, backend: Backend) -> Self {
         let memo = |holder| Memo {
             time: 0,
@@ -87,14 +89,15 @@ impl<'c, T: Float> BlockEvaluator<'c, T> {
         }
     }
 
-    /// Turns to `count` other steps. Every variable that varies along them must then be set.
+    /// Begins a new block of `count` steps. Every variable that varies along it must then be set.
     pub fn begin(&mut self, count: usize) {
         self.count = count;
         self.doubts.drain(..).for_each(|lane| self.is_in_doubt[lane] = false);
     }
 
-    /// Sets the four variables of a cell from the `first` on: its value, its `place`, and its character.
-    /// The first and the last are [loaded](Code::loaded) from there when they are needed.
+    /// Sets the four variables of a cell, in the slots from `first` on: its value, its row and
+    /// column (the `place`), and its character. The value and the character are
+    /// [loaded](Code::loaded) from that place when they are needed.
     pub fn set_cells(&mut self, first: usize, place: [Lanes; 2]) {
         for (slot, lanes) in (first..).zip([Lanes::Varied, place[0], place[1], Lanes::Varied]) {
             self.set(slot, lanes);
@@ -138,7 +141,7 @@ impl<'c, T: Float> BlockEvaluator<'c, T> {
         &self.memo(id).plane.lanes()[..self.count]
     }
 
-    /// That of the operation that holds the lanes of this one.
+    /// The memo of the operation whose plane holds the lanes of `id`.
     #[inline]
     fn memo(&self, id: Id) -> &Memo<T> {
         &self.memos[self.memos[id.index()].holder.index()]
@@ -250,7 +253,8 @@ impl<'c, T: Float> BlockEvaluator<'c, T> {
         }
     }
 
-    /// A lane of the plane of `id`, as one step would have it.
+    /// A function that turns a lane of `id` into a number of that operation's type, integer or
+    /// float.
     fn numbers(&self, id: Id) -> impl Fn(T) -> Number + use<T> {
         let is_float = self.code.is_float(id);
         move |lane| if is_float { lane.to_f64().into() } else { Number::Int(lane.to_f64() as i64) }

@@ -12,7 +12,8 @@ use crate::formula::{Id, Unary};
 const LONGEST_CHAIN: usize = 8;
 
 impl<T: Float> BlockEvaluator<'_, T> {
-    /// Puts off the pass of `id`, which does a `link` to an `operand`, unless it must be checked.
+    /// Notes that `id` is `link` applied to `operand`, and puts off its pass. The pass is made at
+    /// once if its result must be checked for NaN or overflow.
     #[inline(always)]
     pub(super) fn defer(&mut self, id: Id, operand: Id, link: ChainOp<Id>) {
         self.note(id, Lanes::Varied);
@@ -23,7 +24,7 @@ impl<T: Float> BlockEvaluator<'_, T> {
         }
     }
 
-    /// Makes the [plane](Self::plane) of a formula that has just been worked out hold its lanes.
+    /// Writes the lanes of a formula that has just been evaluated into its [plane](Self::plane).
     #[inline]
     pub fn spread(&mut self, id: Id) {
         let holder = self.memos[id.index()].holder;
@@ -72,8 +73,8 @@ impl<T: Float> BlockEvaluator<'_, T> {
         (memo.plane, memo.filled, memo.pending) = (plane, self.count, None);
     }
 
-    /// What is pending for `id`, if that may join the chain that ends in `last`. An operation that
-    /// reads less stays valid for longer, and so gets a pass of its own.
+    /// The pending link of `id`, if it may join the chain that ends in `last`. An operation that
+    /// reads fewer variables stays valid for longer, and so gets a pass of its own.
     #[inline(always)]
     fn joined(&self, id: Id, last: Id) -> Option<&(Id, ChainOp<Id>)> {
         let holder = self.memos[id.index()].holder;

@@ -16,7 +16,7 @@ pub(crate) enum Lanes {
     Same(Number),
     /// The integer in the first lane, and how much each further lane adds.
     Ramp(i64, i64),
-    /// They are in the operation's [plane](BlockEvaluator::plane).
+    /// The values follow no pattern, and are in the operation's [plane](BlockEvaluator::plane).
     Varied,
 }
 
@@ -46,7 +46,8 @@ impl<T: Float> BlockEvaluator<'_, T> {
         let last = self.count as i64 - 1;
         let order_at = |lane: i64| (a + lane * a_step).cmp(&(b + lane * b_step));
         let order = order_at(last / 2);
-        // A test of a neighbour's index differs only at the edge of the grid. That is left to the caller.
+        // A test of a neighbour's index differs only at the edge of the grid. Those few lanes are
+        // put in doubt, for the caller to take one by one.
         let edges = (0..EDGE_LANES).flat_map(|lane| [lane, last - lane]);
         let inset = if last > 8 * EDGE_LANES { EDGE_LANES } else { 0 };
         let is_one_order = [inset, last - inset].map(order_at) == [order; 2];
@@ -74,7 +75,7 @@ impl<T: Float> BlockEvaluator<'_, T> {
     }
 }
 
-/// Those of the `lanes` in which a ramp is from 0 up to `end`.
+/// Those of the `lanes` in which the ramp's value lies in `0..end`.
 pub(crate) fn inside(lanes: Range<usize>, (first, step): (i64, i64), end: usize) -> Range<usize> {
     let last = end as i64 - 1;
     let (low, high) = match step {

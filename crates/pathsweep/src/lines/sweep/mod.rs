@@ -27,7 +27,7 @@ const LARGEST_COST: f64 = 1e290;
 #[derive(Clone, Copy)]
 pub(super) struct LineWay {
     pub layer: usize,
-    /// As the walker takes it.
+    /// The step's number and the automaton's next state, as [`Walker::take`] wants them.
     pub out: (usize, u64),
 }
 
@@ -38,7 +38,7 @@ pub(super) struct LineSweep<'p, T> {
     backend: Backend,
     /// For each step that has room on the grid, its offset and the ways that take it.
     pub steps: Vec<(Move, Vec<LineWay>)>,
-    /// For each step, layer and pick.
+    /// Where each step leads, from each layer and with each pick.
     destinations: Vec<Destination>,
     /// For each layer, the user's states.
     states: Vec<Vec<i64>>,
@@ -47,7 +47,7 @@ pub(super) struct LineSweep<'p, T> {
     /// For each lane of the block, 0 if its cell is not open. It is empty if they all are.
     open: Vec<T>,
     scratch: Vec<T>,
-    /// Room for that of a [`Draft`].
+    /// The buffer for [`Draft::is_stale`], which is reused from block to block.
     is_stale: Vec<bool>,
 }
 
@@ -60,7 +60,8 @@ enum Destination {
 }
 
 impl<'p, T: Float> LineSweep<'p, T> {
-    /// Refuses a budget too small for so many bytes a node of the front, and so many more.
+    /// Prepares a sweep. It fails unless the budget has room for `node_bytes` at each node of the
+    /// front, and for `more` bytes besides.
     pub fn new(
         plan: &'p LinePlan<'p>,
         backend: Backend,
@@ -162,7 +163,7 @@ impl<'p, T: Float> LineSweep<'p, T> {
         reporter.work(16)
     }
 
-    /// The cells of a set that lie in some `lanes` of a `line`, each with its lane.
+    /// Those of the `cells` that lie in these `lanes` of a `line`, each with its lane.
     fn among(
         &self,
         cells: &'p CellSet,
@@ -177,7 +178,8 @@ impl<'p, T: Float> LineSweep<'p, T> {
             .filter(|&(_, cell)| cells.contains(program.turned(cell)))
     }
 
-    /// A `cost` in the lanes' type, for a step into `cell`.
+    /// Converts `cost` to the lane type. If it is `None` or too large, that is an overflow at
+    /// `cell`.
     fn checked(&self, cost: Option<Score>, cell: Pos) -> Result<T> {
         let cost = cost
             .map(|cost| self.plan.lane::<T>(cost))
@@ -238,7 +240,7 @@ impl<'p, T: Float> LineSweep<'p, T> {
         self.block.set_cells(first, place);
     }
 
-    /// Turns to a block of cells.
+    /// Begins the block of cells in these `lanes` of a `line`, and notes which of them are open.
     fn enter(&mut self, line: usize, lanes: &Range<usize>) {
         let LinePlan { program, geometry, .. } = self.plan;
         self.block.begin(lanes.len());

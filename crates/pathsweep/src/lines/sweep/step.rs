@@ -13,21 +13,21 @@ use crate::program::{CompiledMove, Digit, Program, slot};
 use crate::runtime::Reporter;
 use crate::simd::{Backend, autovectorize};
 
-/// Some lanes of a block, and the nodes that one way joins in them.
+/// The lanes of a block in which one way, with one pick, joins an earlier line to this one.
 struct JoinedLanes {
     line: usize,
     /// The first lane of the block.
     first: usize,
-    /// Counted from that.
+    /// The lanes that the way enters, counted from `first`.
     lanes: Range<usize>,
-    /// Where the first of them comes from, in the store.
+    /// The index in the store of the node that the first of those lanes comes from.
     from: usize,
     way: LineWay,
     pick: u32,
 }
 
 impl<T: Float> LineSweep<'_, T> {
-    /// Takes one step into a block, in every way.
+    /// Takes one step into a block, with every pick and from every layer that has been reached.
     pub(super) fn step(
         &mut self,
         step: usize,

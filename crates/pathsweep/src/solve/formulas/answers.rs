@@ -143,7 +143,7 @@ impl Inquiry<'_, '_> {
     }
 }
 
-/// The best of some scores, for each of some places.
+/// The best score offered so far at each place. The places are the cells of a table, or the ends.
 struct BestByPlace<'p> {
     program: &'p Program<'p>,
     scores: Vec<Score>,
@@ -158,7 +158,7 @@ impl<'p> BestByPlace<'p> {
         self.scores[place] = self.scores[place].min(score);
     }
 
-    /// For a table, whose places are the cells.
+    /// Offers `score` to the cell of `node`, where the places are the cells of a table.
     fn offer_node(&mut self, node: u64, score: Score) {
         self.offer((node / self.program.layers.count) as usize, score);
     }
@@ -179,7 +179,7 @@ impl<'p> BestByPlace<'p> {
     }
 }
 
-/// Takes a score for each node.
+/// A callback that is given a node and its score.
 type OnScore<'a> = &'a mut dyn FnMut(u64, Score);
 
 fn tabulate(

@@ -10,7 +10,7 @@ use crate::simd::Backend;
 use crate::solve::job::missing_grid;
 use crate::{Error, Grid, Input, Pairwise, Result, Rules};
 
-/// The cells of a copy that are read at once.
+/// How many cells are read at once while an input is copied.
 const CELLS_AT_ONCE: usize = 1 << 16;
 /// What a cell of a copy takes at most, with its mark.
 const CELL_BYTES: u128 = 10;
@@ -129,7 +129,7 @@ impl<'a> HeldInput<'a> {
         let (mut top, height) = (0, CELLS_AT_ONCE.div_ceil(cols.max(1)));
         while top < rows && cols > 0 {
             let area = Area { rows: top..rows.min(top + height), cols: 0..cols };
-            // Of a stream whose height is not known, only the rows so far can be asked for.
+            // If a stream's height is not known, the budget can be asked only for the rows so far.
             let expected = if rows == UNKNOWN_HEIGHT { area.rows.end } else { rows };
             if top == 0 || rows == UNKNOWN_HEIGHT {
                 check_size((expected, cols))?;
@@ -148,8 +148,8 @@ fn bytes((rows, cols): Pos) -> u128 {
     rows as u128 * cols as u128 * CELL_BYTES
 }
 
-/// A block from a text, with a byte to a cell, if its numbers are that small. A sweep along the
-/// diagonals then finds far more of them in the cache.
+/// Narrows a block of `i32` cells, as read from a text, to a byte each, if they all fit. A sweep
+/// along the diagonals then finds far more of them in the cache.
 fn as_bytes<'a>(block: Grid<'a>, bytes: &'a mut Vec<u8>) -> Option<Grid<'a>> {
     let Cells::I32(cells) = block.cells else { return None };
     let Strides { origin, row_stride, col_stride } = block.layout;

@@ -31,7 +31,7 @@ const PLACE_BYTES: usize = 2 * size_of::<Place>();
 
 /// One question about one input that is held.
 pub(crate) struct Inquiry<'a, 'w> {
-    /// With every start and end named.
+    /// The rules, with each `where` among the starts and ends replaced by the cells that it picks.
     pub rules: &'a Rules,
     pub engine: Engine,
     pub settings: Settings,
@@ -142,8 +142,9 @@ fn open(
     result.map_err(|error| input.cells.locate(error))
 }
 
-/// Does `work` under rules with no formula, if there are some that mean the same. They judge loops by
-/// the moves alone, so where those can loop, their refusal counts for nothing.
+/// Does `work` under rules with no formula, if there are such rules that mean the same. The keys'
+/// engines judge loops by the moves alone. So where the moves can loop, their refusal of the rules
+/// or the input is ignored, and the engines for formulas decide.
 fn with_keys(
     solver: &Solver,
     inquiry: &mut Inquiry,
@@ -155,7 +156,7 @@ fn with_keys(
     let Some(mut data) = inquiry.data.take() else { return Ok(()) };
     let cells = &mut data.code.arrays[data.cells];
     if cells.has_marks() {
-        // Those engines look for bad cells themselves.
+        // The keys' engines look for bad cells themselves.
         let mark = &mut |_, mark| Ok(if mark == Mark::Bad { Mark::Number } else { mark });
         cells.mark_all(mark, inquiry.reporter)?;
     }

@@ -9,7 +9,7 @@ use crate::program::{Cause, Landing, Program, Refusal, Walker};
 use crate::runtime::Reporter;
 use crate::{Error, ErrorKind, Place, Result};
 
-/// Steps are tallied only until so many have been tried, which takes a fraction of a second.
+/// The tally stops after this many steps have been tried, which takes a fraction of a second.
 const MOST_TRIED: usize = 1 << 21;
 
 #[cold]

@@ -19,8 +19,9 @@ const LEAST_SIDE: usize = 16;
 /// About what the search keeps for each cell and move, beside the prices themselves.
 const SEARCH_BYTES: u128 = 13;
 
-/// Does `work` under rules that pay from such grids, if they serve. A fault in a formula, or a step
-/// that gains, may lie where no path goes. Then nothing is done, and the general engine judges it.
+/// Does `work` under rules that pay from a grid of prices for each move, if such rules serve. A
+/// fault in a formula, or a step that gains, may lie where no path goes. So in either case nothing
+/// is done here, and the general engine judges the input.
 pub(super) fn with_prices(
     solver: &Solver,
     inquiry: &mut Inquiry,
@@ -58,7 +59,7 @@ pub(super) fn with_prices(
     let taken = inquiry.held_bytes + prices as usize * size_of::<f64>();
     let solver = Solver { rules, ..*solver }.less_memory(taken);
     match work(&solver, input) {
-        // Its own words would blame `penalties`, which the user never gave.
+        // The search's own message would blame `penalties`, which the user never gave.
         Err(error) if error.kind() == ErrorKind::NoPath => Err(Error::saying(
             ErrorKind::NoPath,
             "no path: the `end` cannot be reached from the `start`",
@@ -107,7 +108,7 @@ fn moves_to_price(program: &Program) -> Option<Vec<Move>> {
     program.steps.iter().map(offset).collect::<Option<_>>().filter(|_| is_served)
 }
 
-/// The same moves and places, where each move pays only from a grid of its own.
+/// Rules with the same moves, starts and ends, in which each move pays only from a grid of its own.
 fn paying_from_grids(rules: &Rules) -> Rules {
     let from_grid = |(number, rule): (usize, &MoveRule)| MoveRule {
         weight: 0.into(),
@@ -130,6 +131,7 @@ fn paying_from_grids(rules: &Rules) -> Rules {
     }
 }
 
+/// Works out the grids of prices: on vectors, and by the walker where those are in doubt.
 struct Pricer<'p> {
     program: &'p Program<'p>,
     block: BlockEvaluator<'p, f64>,
@@ -172,7 +174,8 @@ impl<'p> Pricer<'p> {
         Ok(Some(grids))
     }
 
-    /// Prices one move into some columns of a row, and tells whether that went without a fault.
+    /// Prices one move into these `cols` of a `row`. Returns `false` if a formula has a fault
+    /// there.
     fn price_block(
         &mut self,
         (by, offset): (usize, Move),

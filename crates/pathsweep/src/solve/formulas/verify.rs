@@ -49,14 +49,16 @@ pub(in crate::solve) fn verify(
     )
 }
 
-/// For each layer that the path can be in, its best score there and the sizes of that score's terms.
+/// For each layer that the path can be in: its best score there, and the sum of the sizes of that
+/// score's terms, which bounds the rounding.
 type LayerTotals = BTreeMap<u64, (Score, f64)>;
 
+/// Follows a user's path cell by cell, in every layer that the path could be in.
 struct PathCheck<'p> {
     walker: Walker<'p>,
     path: &'p [Pos],
     next: LayerTotals,
-    /// The refusal that came the furthest, among those of the step being tried.
+    /// Of the refusals of the step being tried, the one that passed the most checks.
     refusal: Option<Refusal>,
 }
 
@@ -121,7 +123,7 @@ impl<'p> PathCheck<'p> {
         Ok(totals[&0])
     }
 
-    /// Takes note of one reading of a step, after a path with this total.
+    /// Records one way of taking the current step, after a path with this `score` and `size`.
     fn note(
         &mut self,
         step: Result<Landing, Refusal>,
@@ -141,7 +143,8 @@ impl<'p> PathCheck<'p> {
         reporter.work(program.work)
     }
 
-    /// The totals after the step of this `index`. If it has none, and no refusal, says `otherwise`.
+    /// Ends the step at `index`, and gives the totals after it. If no way of taking it was legal,
+    /// the error gives the reason for the refusal, or `otherwise` if there was no refusal.
     fn advance(&mut self, index: usize, otherwise: impl FnOnce() -> Phrase) -> Result<LayerTotals> {
         let (program, refusal) = (self.walker.program, self.refusal.take());
         if self.next.is_empty() {
