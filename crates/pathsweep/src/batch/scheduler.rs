@@ -19,7 +19,7 @@ pub struct BatchItem<'a> {
     pub index: usize,
     /// The batch's solver, with this item's share of the memory and the threads.
     pub solver: Solver<'a>,
-    /// That share of the memory, in bytes.
+    /// This item's share of the memory, in bytes.
     pub memory: usize,
 }
 
@@ -34,7 +34,8 @@ pub(super) struct Scheduler<'a> {
 }
 
 impl<'a> Scheduler<'a> {
-    /// For a batch that is as much `work` as sweeping so many cells. Its progress runs up to `total`.
+    /// A scheduler for a batch that takes as long as sweeping `work` cells. Its progress runs up to
+    /// `total`.
     pub fn new(solver: &Solver<'a>, work: usize, total: u64) -> Self {
         // Threads that never wait for each other pay for their start sooner than those of one sweep.
         let threads = solver.settings.threads;
@@ -83,7 +84,7 @@ impl<'a> Scheduler<'a> {
         self.share_out(count, threads, &|index| {
             let result = attempt(index, threads);
             let flow = match &result {
-                // It is left for later, when it can have the whole budget.
+                // The item is left for later, when it can have the whole budget.
                 Err(error) if error.kind() == ErrorKind::Memory && threads > 1 => {
                     return ControlFlow::Continue(());
                 }
@@ -149,7 +150,8 @@ impl<'a> Scheduler<'a> {
         });
     }
 
-    /// Tells the watcher, if this is the calling thread. On any thread, breaks once the watcher has.
+    /// Tells the watcher of progress, if this is the calling thread. On any thread, it breaks once
+    /// the watcher has cancelled.
     fn poll(&self) -> ControlFlow<()> {
         let Some(watcher) = self.solver.watcher else { return ControlFlow::Continue(()) };
         if !self.is_cancelled.load(Relaxed) && thread::current().id() == self.caller {

@@ -21,7 +21,8 @@ const CHECKPOINTS: usize = 64;
 /// Shorter stretches would cost more to begin than to sweep.
 const SHORTEST_STRETCH: usize = 16;
 
-/// The cells of some `frames` that may lie on a path which ends in the last, in one of `ends`.
+/// The cells of the `frames` that may lie on a path whose last frame is in one of the columns
+/// `ends`.
 struct Cone {
     frames: Range<usize>,
     ends: RangeInclusive<usize>,
@@ -30,7 +31,8 @@ struct Cone {
 }
 
 impl Cone {
-    /// The groups that hold its cells in `frame`, and the cells that those come from.
+    /// The groups of [`TokenScores`] that hold the cone's cells in `frame`, and the cells that
+    /// those come from.
     fn groups(&self, frame: usize) -> Range<usize> {
         if let Some(floor) = self.floor {
             return floor / TokenScores::COLUMNS..self.ends.end() / TokenScores::COLUMNS + 1;
@@ -51,7 +53,7 @@ fn stretch_length(frames: usize) -> usize {
     if frames <= CHECKPOINTS { 1 } else { frames.div_ceil(CHECKPOINTS).max(SHORTEST_STRETCH) }
 }
 
-/// The most groups that a sweep and all those within it keep at once.
+/// The most groups that a sweep and all the sweeps nested within it keep at once.
 fn most_kept(frames: usize, groups: usize, may_jump: bool) -> usize {
     let widest = if may_jump { groups } else { groups.min(2 * frames / TokenScores::COLUMNS + 2) };
     let within =
@@ -100,6 +102,7 @@ pub(super) fn best_path(
     Ok(Some(Labelling { score: total, path: walk.path }))
 }
 
+/// The state that the first sweep and the sweeps of the walk back share.
 struct CheckpointWalk<'a, 'w> {
     kernel: CtcKernel<'a>,
     reporter: &'a mut Reporter<'w>,
@@ -128,8 +131,9 @@ impl CheckpointWalk<'_, '_> {
         })
     }
 
-    /// Follows the path from its column and score in the last frame of `cone`, to those before the
-    /// first. It uses up the checkpoints of that cone's sweep.
+    /// Follows the path back from its column and score in the last frame of `cone`. Gives its
+    /// column and score just before the first frame, and uses up the checkpoints of the cone's
+    /// sweep.
     fn back(&mut self, cone: &Cone, (mut col, mut score): (usize, f64)) -> Result<(usize, f64)> {
         for frames in cone.stretches().rev() {
             let (first, groups) = (frames.start, cone.groups(frames.start));

@@ -7,7 +7,7 @@ use crate::runtime::{Reporter, pages};
 use crate::{Grid, Result};
 
 pub(super) struct GatheredClasses {
-    /// In rising order, so `ANY` is the last.
+    /// The classes that the transcript uses, in rising order, so that `ANY` is the last.
     classes: Vec<usize>,
     any_penalty: f64,
     /// The greatest cell of each frame.

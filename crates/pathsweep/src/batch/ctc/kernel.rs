@@ -30,12 +30,12 @@ pub(super) struct TokenScores {
 }
 
 impl TokenScores {
-    /// How many columns of the path it covers.
+    /// How many columns of the grid one group of scores covers.
     pub const COLUMNS: usize = 2 * LANES;
     pub const UNREACHED: Self =
         Self { blanks: CacheLine([IMPOSSIBLE; LANES]), tokens: CacheLine([IMPOSSIBLE; LANES]) };
 
-    /// The first group before the first frame, as if a blank had gone before.
+    /// The scores of the first group before the first frame, as if a blank had gone before.
     pub fn opening() -> Self {
         let mut group = Self::UNREACHED;
         group.blanks.0[0] = 0.0;
@@ -50,7 +50,7 @@ impl TokenScores {
 
 pub(super) struct CtcKernel<'a> {
     log_probs: Grid<'a>,
-    /// Present unless the cells are read in place.
+    /// The gathered cells of a frame, or `None` if the cells are read in place.
     gathered: Option<GatheredClasses>,
     pub omissions: Omissions,
     /// The jumps into the frame that is under way.
@@ -59,17 +59,19 @@ pub(super) struct CtcKernel<'a> {
     /// How far along a frame the blank's cell lies, and each token's.
     blank: u32,
     offsets: Vec<[u32; LANES]>,
-    /// Whether they are all below 256, as with an alphabet of letters.
+    /// Whether all those offsets are below 256, as with an alphabet of letters.
     offsets_are_bytes: bool,
-    /// 0 for a token that may follow the one before it with no blank between.
+    /// For each token, 0 if it may follow the one before it with no blank between, or else minus
+    /// infinity.
     skips: Vec<CacheLine>,
 }
 
 impl<'a> CtcKernel<'a> {
-    /// The bytes that it holds for each [`TokenScores`].
+    /// The bytes that the kernel holds for each [`TokenScores`].
     pub const GROUP_BYTES: usize = size_of::<[u32; LANES]>() + size_of::<CacheLine>();
 
-    /// `None` unless the cells are floats, with no mask, and the classes lie in order in memory.
+    /// A kernel that reads the cells where they lie. It is `None` unless they are floats, with no
+    /// mask, and the classes lie in order in memory.
     pub fn in_place(
         log_probs: Grid<'a>,
         transcript: &Transcript,
@@ -81,7 +83,7 @@ impl<'a> CtcKernel<'a> {
             .then(|| Self::new(log_probs, transcript, backend, &|class| class * stride))
     }
 
-    /// For any cells and any transcript.
+    /// A kernel that gathers each frame's cells first, and so takes any cells and any transcript.
     pub fn gathering(
         log_probs: Grid<'a>,
         transcript: &Transcript,
@@ -124,12 +126,13 @@ impl<'a> CtcKernel<'a> {
         }
     }
 
-    /// No path gains more than this over some `frames`.
+    /// An upper bound on what any path gains over these `frames`.
     pub fn most_gained(&self, frames: Range<usize>) -> f64 {
         self.gathered.as_ref().map_or(f64::INFINITY, |it| it.peaks[frames].iter().sum())
     }
 
-    /// Takes some `groups` of `scores` through `frame`. What lies to their left counts as unreached.
+    /// Takes these `groups` of `scores` through `frame`. What lies to their left counts as
+    /// unreached.
     #[inline(always)]
     pub fn advance<S: Simd>(
         &mut self,
@@ -151,7 +154,8 @@ impl<'a> CtcKernel<'a> {
         }
     }
 
-    /// The cells that hold `frame`, which must have been gathered if any is, and where it begins.
+    /// The cells that hold `frame`, and the index at which it begins. If the kernel gathers, this
+    /// must be the frame that it last loaded.
     #[inline(always)]
     fn cells(&self, frame: usize) -> (Cells<'_>, usize) {
         match &self.gathered {
@@ -252,7 +256,7 @@ fn gather<S: Simd, C: Value>(simd: S, cell: impl Fn(usize) -> C) -> f64x8<S> {
     if size_of::<C>() == size_of::<f64>() {
         return f64x8::from_fn(simd, |lane| cell(lane).to_f64());
     }
-    // Widening them one by one would take twice as long.
+    // Widening the cells to `f64` one by one would take twice as long.
     let (low, high) = f32x8::from_fn(simd, |lane| cell(lane).to_f32()).widen();
     low.combine(high)
 }

@@ -31,7 +31,8 @@ const IMPOSSIBLE: f64 = f64::NEG_INFINITY;
 /// How far above 0 a log-probability may lie: the rounding of 1 in a half-precision float.
 const ROUNDING: f64 = 1e-3;
 
-/// The likeliest way to spread some tokens over some frames, from [`Solver::forced_align`].
+/// The likeliest way to spread a transcript's tokens over the frames, from
+/// [`Solver::forced_align`].
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Alignment {
@@ -39,7 +40,8 @@ pub struct Alignment {
     pub score: f64,
     /// The class of each frame: a token's, or the blank. Under [`Transcript::ANY`] it is the likeliest.
     pub labels: Vec<usize>,
-    /// The frames of each token. One that was left out has none, at the end of those before it.
+    /// The frames of each token. A token that was left out has an empty range, where the token
+    /// before it ends.
     pub spans: Vec<Range<usize>>,
     /// The mean probability of each token over its frames, or NaN if it has none.
     pub confidence: Vec<f64>,

@@ -56,7 +56,8 @@ impl Omissions {
         self.all.is_empty()
     }
 
-    /// Tells `visit` of the jumps that lie within `cols`, given the `score` of each of those.
+    /// Calls `visit` with the best jumps over each range that lies within `cols`, given the `score`
+    /// of each column.
     #[inline(always)]
     pub fn arrivals(
         &self,

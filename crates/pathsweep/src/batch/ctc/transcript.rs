@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use crate::{Error, ErrorKind, Result};
 
-/// Some tokens to [align](crate::Solver::align_transcript), of which some may be unknown or unspoken.
+/// The tokens to [align](crate::Solver::align_transcript), some of which may be unknown or
+/// unspoken.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Transcript<'a> {
@@ -59,7 +60,8 @@ impl<'a> Transcript<'a> {
         ranges
     }
 
-    /// Refuses what does not suit a model of so many `classes`.
+    /// Refuses tokens that a model with this many `classes` lacks, and bad penalties or optional
+    /// ranges.
     pub(super) fn check(&self, classes: usize) -> Result<()> {
         self.check_classes(classes)?;
         for (key, penalty) in

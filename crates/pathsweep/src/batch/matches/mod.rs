@@ -44,8 +44,8 @@ impl Solver<'_> {
     /// ```
     ///
     /// # Errors
-    /// As for [`solve`](Self::solve), but the lack of a path is none; for [`Goal::Both`]; and for a
-    /// `band` on a grid so wide that it would not limit the warping.
+    /// As for [`solve`](Self::solve), except that the lack of a path is no error. It also refuses
+    /// [`Goal::Both`], and a `band` on a grid so wide that the band would not limit the warping.
     pub fn matches<'i>(&self, input: impl Into<Input<'i>>, count: usize) -> Result<Vec<Best>> {
         self.find_matches(input.into(), Wanted { count, max_score: f64::INFINITY })
     }
@@ -113,7 +113,8 @@ fn open_ended(rules: &Rules) -> Result<Cow<'_, Rules>> {
     edges.overlay(warping.to_builder()).build().map(Cow::Owned)
 }
 
-/// A band is widened to hold both corners of the grid, so in a long series it holds any warping.
+/// Refuses a `band` that would not limit a match. A band is widened to hold both corners of the
+/// grid, so in a long series it holds any warping.
 fn check_band(rules: &Rules, (rows, cols): Pos) -> Result<()> {
     let is_free = rules.starts().contains(&Place::Top) || rules.ends().contains(&Place::Bottom);
     if is_free && rules.band().is_some_and(|radius| cols.saturating_sub(rows) > radius) {
@@ -134,9 +135,9 @@ struct Field<'a> {
     solver: Solver<'a>,
     cells: View<'a>,
     grids: Vec<(&'a String, &'a View<'a>)>,
-    /// A flag for each column.
+    /// For each column, 1 if a match has taken it, or else 0.
     taken: Vec<u8>,
-    /// The cells of the solves so far.
+    /// How many cells the solves so far have covered, for the watcher's progress.
     done: AtomicU64,
 }
 

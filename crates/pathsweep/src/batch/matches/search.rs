@@ -20,7 +20,7 @@ use crate::{Best, Goal, Number, Place, Result, Rules, Scores};
 type Rank = i64;
 const NO_PATH: Rank = Rank::MAX;
 
-/// The bounds under one entry of [`MatchSearch::least`].
+/// How many bounds one entry of [`MatchSearch::least`] covers.
 const BLOCK: usize = 512;
 
 /// Distances are computed a strip of rows at a time. The pass takes them in slabs of so many columns,
@@ -36,10 +36,10 @@ pub(super) struct MatchSearch<'a> {
     least: Vec<Rank>,
 }
 
-/// Some columns round some ends.
+/// The columns in which the paths to a range of ends are solved again.
 struct EndWindow {
     cols: Range<usize>,
-    /// No path to one of the ends that leaves these columns has a better score.
+    /// A bound on the score of any path to those ends that leaves these columns.
     outside: Rank,
 }
 
@@ -92,7 +92,8 @@ impl<'a> MatchSearch<'a> {
         (bound < NO_PATH).then_some((block * BLOCK + offset, bound))
     }
 
-    /// Works out the bounds of `ends` again, so that none stays at `bound` that cannot earn it.
+    /// Works out the bounds of `ends` again, so that an end stays at `bound` only if a path earns
+    /// that score.
     fn refresh(&mut self, ends: Range<usize>, bound: Rank) -> Result<()> {
         let EndWindow { cols, outside } = self.window(ends.clone(), bound)?;
         let inside = end_ranks(&self.field, cols.clone())?;
@@ -138,7 +139,7 @@ impl<'a> MatchSearch<'a> {
     }
 }
 
-/// Whether every cell makes a score worse, or leaves it be. If that is not known, they may not.
+/// Whether it is known that no cell makes a score better.
 fn cells_never_improve(field: &Field, reporter: &mut Reporter) -> Result<bool> {
     let is_max = field.solver.rules.goal() == Goal::Max;
     let range = if is_max { f64::NEG_INFINITY..=0.0 } else { 0.0..=f64::INFINITY };

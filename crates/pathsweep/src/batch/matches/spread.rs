@@ -6,10 +6,10 @@ use crate::{Combine, Engine, Limit, Move, Place, Rules, Solver, Step};
 
 /// How far from its last column a path may stray.
 pub(super) struct Spread {
-    /// The columns to the left, or `None` if a path can run along a row.
+    /// How many columns a path may stray to the left, or `None` if it can run along a row.
     pub left: Option<usize>,
     pub right: usize,
-    /// The columns that one step may span. So many walls side by side stop every path.
+    /// The most columns that one step spans. That many walls side by side stop every path.
     pub stride: usize,
     /// Rules for the paths that cross a grid from its left edge to its right, if no step can make a
     /// score better but by its cell. Any path that passes both edges has such a stretch in it.

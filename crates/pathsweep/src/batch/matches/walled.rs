@@ -1,4 +1,5 @@
-//! An input that can be solved again and again, cut to some columns, with walls on some.
+//! An input that can be solved again and again, cut to a range of columns, with walls on the
+//! columns that matches have taken.
 
 use crate::area::{Area, Pos};
 use crate::input::{Buffer, LazyGrid, Spool, Strides, Supply, WindowRequest};
@@ -6,14 +7,15 @@ use crate::problem::{Feed, Holding, Orientation};
 use crate::runtime::Reporter;
 use crate::{Grid, Result, Solver};
 
-/// An input, or if it could be read only once, its cells.
+/// An input that can be read many times: the caller's own grid, or a spool of a row source's cells.
 pub(super) enum Replayable<'a> {
     Borrowed(View<'a>),
     Read(Box<Spool>),
 }
 
 impl<'a> Replayable<'a> {
-    /// Reads a source within one of so many `shares` of the budget.
+    /// Borrows a grid, or reads a row source into a spool, within one of `shares` equal parts of
+    /// the budget.
     pub fn new(
         supply: Supply<'a>,
         solver: &Solver,

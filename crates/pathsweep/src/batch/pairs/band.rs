@@ -8,7 +8,7 @@ use crate::input::{CacheLine, LANES};
 /// The band of each lane. They differ where the lengths do, since each holds its own far corner.
 #[derive(Default)]
 pub(super) struct LaneBands {
-    /// The rows and the lengths that it was laid for.
+    /// The number of rows, and the length in each lane, that the bands were laid for.
     laid_for: (usize, [usize; LANES]),
     /// How many diagonals below and above the main one are open in any lane.
     below: usize,

@@ -95,7 +95,8 @@ fn medoid<'a>(solver: &Solver, xs: &[Grid<'a>]) -> Result<Grid<'a>> {
     Ok(xs[least.unwrap_or_default()])
 }
 
-/// The band, or the lack of one, if a [`Tracer`] finds the same paths as these rules, ties and all.
+/// The radius of the band, if a [`Tracer`] finds the same paths as these rules, ties and all. The
+/// inner `None` means that there is no band.
 fn traced_band(comparisons: &Comparisons, rules: &Rules) -> Option<Option<usize>> {
     let has_its_order =
         rules.moves().eq(Rules::from(Preset::Corner).moves()) && !rules.is_transposed();
@@ -111,7 +112,7 @@ struct Average<'a> {
 }
 
 impl Average<'_> {
-    /// Warps each member of `group` to this, in lanes if the rules and the budget allow.
+    /// Warps each member of `group` to the average, in lanes if the rules and the budget allow.
     fn pair_with(
         &self,
         all: &SeriesList,

@@ -58,7 +58,7 @@ pub(super) struct BoundedSeries {
     pub bound: f64,
 }
 
-/// The series of a pair whose envelope is used. Each gives a bound of its own.
+/// Which series of a pair has its envelope used. Each gives a bound of its own.
 #[derive(Clone, Copy)]
 pub(super) enum Around {
     X,
@@ -92,7 +92,8 @@ impl<'a> LowerBounds<'a> {
         })
     }
 
-    /// Raises the bound of each of the `candidates` against `x`, if this envelope gives a higher.
+    /// Raises the bound of each of the `candidates` against `x`, wherever the envelope `around` one
+    /// series of the pair gives a higher bound.
     pub fn raise(
         &self,
         backend: Backend,

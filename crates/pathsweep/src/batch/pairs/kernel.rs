@@ -31,10 +31,11 @@ pub(super) const TALL: usize = 4;
 const LOW: usize = 2;
 /// The most columns whose distances are stored at once.
 const STORED_COLS: usize = 64;
-/// The columns between one look and the next at whether a strip still has a live score.
+/// How many columns a strip goes on between checks of whether it still has a live score.
 const EXTRA_COLS: usize = 4;
 
-/// Narrow strips are so quick that reporting each would show in their time.
+/// Progress is reported only after this many cells, since narrow strips are so quick that reporting
+/// each would show in their time.
 const UNREPORTED_CELLS: usize = 1 << 14;
 
 /// Where a strip gets its distances. With one feature they are quicker to compute than to store.
@@ -145,7 +146,8 @@ impl<'a> PairKernel<'a> {
         })
     }
 
-    /// Takes the scores down through so many `ROWS`, from `top`. Gives the cells that it took.
+    /// Takes the scores down through `ROWS` rows, from `top`. Gives the number of cells that it
+    /// covered.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn strip<
         S: Simd,

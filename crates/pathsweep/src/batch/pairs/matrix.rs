@@ -9,7 +9,7 @@ use crate::{Grid, Metric, Result, Solver};
 
 /// The most xs that meet a group of ys in one item of work, while the group stays in the cache.
 const MOST_XS: usize = 64;
-/// With this many items for each, the threads finish at about the same time.
+/// With this many items for each thread, the threads finish at about the same time.
 const ITEMS_PER_THREAD: usize = 16;
 
 impl Solver<'_> {
@@ -17,14 +17,14 @@ impl Solver<'_> {
     /// none. There is a row of scores for each of `xs`, one row after another.
     ///
     /// A series is a grid with a row for each sample, of any length, and may be
-    /// [padded](crate::Pairwise::padded) with NaN.
-    /// Each score is, to the bit, that of solving the pair's distances. Where there
-    /// is no path it is infinite: positive under [`Goal::Min`](crate::Goal::Min), and negative
-    /// under [`Goal::Max`](crate::Goal::Max).
+    /// [padded](crate::Pairwise::padded) with NaN. Each score is, to the bit, that of solving the
+    /// pair's distances. Where there is no path it is infinite: positive under
+    /// [`Goal::Min`](crate::Goal::Min), and negative under [`Goal::Max`](crate::Goal::Max).
     ///
     /// Time warping from corner to corner, with any weights, penalties and band, solves eight pairs
-    /// at once, and so does a `cost` over the samples of series with one feature. Other rules take one pair at a time. The watcher's [`Progress`](crate::Progress)
-    /// counts pairs. The scores and a copy of the series are outside the memory budget.
+    /// at once, and so does a `cost` over the samples of series with one feature. Other rules take
+    /// one pair at a time. The watcher's [`Progress`](crate::Progress) counts pairs. The scores and
+    /// a copy of the series are outside the memory budget.
     ///
     /// ```
     /// use pathsweep::{Grid, Metric, Preset, Solver};
@@ -89,7 +89,8 @@ impl Solver<'_> {
 
         scheduler.run(stacks.len() * groups.len(), false, |item| {
             let (stack, group) = (item.index / groups.len(), &groups[item.index % groups.len()]);
-            // What a shared `put` holds would be read again after each of its atomic stores.
+            // Each item clones `put`, since a shared one's captures would be read again after each
+            // atomic store.
             let put = put.clone();
             let (mut scorer, mut pairs) = (Scorer::new(comparisons, item.solver), 0);
             for (place, &x) in (stack * stacks[0].len()..).zip(stacks[stack]) {

@@ -120,7 +120,7 @@ struct Leaders<'a> {
 }
 
 impl Leaders<'_> {
-    /// A series that scores more than this cannot join them.
+    /// The score above which a series cannot join the leaders.
     fn limit(&self) -> f64 {
         let worst = self.best.peek().filter(|_| self.best.len() == self.count);
         worst.map_or(f64::INFINITY, |worst| worst.0.score)
@@ -190,7 +190,7 @@ impl Leaders<'_> {
     }
 }
 
-/// Ordered by score and then by index. No score is NaN or a negative zero.
+/// A neighbour that is ordered by score and then by index. No score is NaN or a negative zero.
 #[derive(PartialEq)]
 struct Ranked(Neighbour);
 

@@ -8,10 +8,10 @@ const GUESS_SAMPLES: usize = 16;
 pub(super) struct Packed {
     /// For each sample, a line for each feature. The shorter series are filled up with zeros.
     pub lines: Vec<CacheLine>,
-    /// The samples in each lane, and the most in any.
+    /// The length of the series in each lane. `width` is the greatest of them.
     pub lengths: [usize; LANES],
     pub width: usize,
-    /// Whether they all have that many.
+    /// Whether every lane has `width` samples.
     pub is_even: bool,
 }
 

@@ -9,9 +9,10 @@ pub(super) const MOVES: [Move; 3] = [Move::DOWN_RIGHT, Move::RIGHT, Move::DOWN];
 /// Time warping from corner to corner, as a search for the least score.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Recurrence {
-    /// For each of [`MOVES`]. Under `max` the weights are negated, and so is the score at the end.
+    /// The weight of each of [`MOVES`]. Under `max` they are negated, and so is the score at the
+    /// end.
     pub weights: [f64; 3],
-    /// Infinite for a move that the rules lack.
+    /// The penalty of each move. It is infinite for a move that the rules lack.
     pub penalties: [f64; 3],
     /// What the first cell is multiplied by.
     pub opening: f64,

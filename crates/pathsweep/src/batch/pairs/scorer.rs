@@ -45,7 +45,8 @@ impl<'a> SeriesList<'a> {
         self.series.len()
     }
 
-    /// The indices from the shortest series to the longest, so that a group's are about as long.
+    /// The indices from the shortest series to the longest, so that the members of a group are
+    /// about equally long.
     pub fn by_length(&self) -> Vec<usize> {
         let mut order: Vec<_> = (0..self.len()).collect();
         order.sort_by_key(|&index| self.series[index].samples());
@@ -62,7 +63,8 @@ pub(super) struct Comparisons<'a> {
     pub xs: &'a SeriesList<'a>,
     pub ys: &'a SeriesList<'a>,
     pub metric: Metric,
-    /// With neither of these, each pair needs the ordinary solver.
+    /// The rules as the kernel takes them. With neither this nor an `extent`, each pair needs the
+    /// ordinary solver.
     pub recurrence: Option<Recurrence>,
     /// Present if the rules have formulas that compile to [`Ways`].
     extent: Option<Extent>,
@@ -119,7 +121,7 @@ impl<'a> Comparisons<'a> {
         Self { xs: self.ys, ys: self.xs, recurrence, is_swapped: !self.is_swapped, ..self }
     }
 
-    /// About how long it all takes, in swept cells.
+    /// About how long all the comparisons take, in swept cells.
     pub fn work(&self, solver: &Solver) -> usize {
         let features = self.xs.series.first().map_or(0, Series::features);
         let cells = self.xs.samples().saturating_mul(self.ys.samples()).saturating_mul(features);
@@ -146,12 +148,12 @@ impl<'a> Comparisons<'a> {
     }
 }
 
-/// A few of the ys.
+/// The ys that are scored against an x at once.
 pub(super) struct SeriesGroup<'o> {
     pub members: &'o [usize],
-    /// Where they stand in the order of all the ys.
+    /// Where the members stand in the order of all the ys.
     pub places: Range<usize>,
-    /// Present if they are scored in lanes.
+    /// The members side by side, if they are scored in lanes.
     pub packed: Option<Packed>,
 }
 

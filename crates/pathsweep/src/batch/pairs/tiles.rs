@@ -96,6 +96,7 @@ pub(super) fn scores(
     Ok(Some(best))
 }
 
+/// The working space for one tile: the evaluator of its costs, and each state's last two rows.
 struct PairTile<'a> {
     ways: &'a Ways<'a>,
     block: BlockEvaluator<'a, f64>,
@@ -189,7 +190,8 @@ fn scan(backend: Backend, scores: &mut [CacheLine], costs: &[[f64; LANES]], wall
     vectorize!(backend, simd => {
         let mut left = scores[0].load(simd);
         for ((score, &cost), walls) in scores[1..].iter_mut().zip(costs).zip(walls) {
-            // The walls are added off the chain that each cell waits for.
+            // The walls are added before `left` is, so that they do not lengthen the chain of sums
+            // that each cell waits for.
             let (walls, cost) = (walls.load(simd), f64x8::load_array(simd, cost));
             left = (score.load(simd) + walls).min(left + (cost + walls));
             *score = CacheLine(left.to_array());

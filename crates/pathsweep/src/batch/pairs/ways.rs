@@ -14,7 +14,7 @@ use crate::machine::{
 };
 use crate::{Combine, Engine, Goal, Metric, Move, Number, Place, Preset, Rules, Solver, Sum};
 
-/// With more values of the states, or of the choices, most are seldom reached.
+/// The most combinations of the states, or of the choices. With more, most are seldom reached.
 const MOST_VALUES: usize = 8;
 /// No sum of costs below this can overflow.
 const LARGEST_COST: f64 = 1e150;
@@ -46,6 +46,7 @@ pub(super) struct Extent {
     pub largest: f64,
 }
 
+/// Rules with formulas, as a list of the ways between their states, each with a cost.
 pub(super) struct Ways<'a> {
     pub code: Code<'a>,
     /// The number of the array that holds the ys.
@@ -119,7 +120,7 @@ fn is_elastic_distance(formulas: &Formulas) -> bool {
     presets.iter().any(|rules| rules.formulas.as_deref().map(bare) == Some(bare(formulas)))
 }
 
-/// A value for each of some names.
+/// One combination of the states or of the choices, as each name with its value.
 type Bindings<'a> = Vec<(&'a str, i64)>;
 
 struct WaysCompiler<'a> {
@@ -171,7 +172,8 @@ impl<'a> WaysCompiler<'a> {
             constants.define(name, meaning);
         }
         name_samples(&mut cost.root);
-        // The kernel puts each group of series in place of these, which only set the bounds.
+        // These two values only set the array's bounds. The kernel puts each group of series in
+        // their place.
         let extremes = [-extent.largest, extent.largest].map(Number::Float);
         let ys = code.add(Array::of_numbers((2, 1), &|index| extremes[index]).flattened());
         let places = (extent.longest + 1) * LANES;

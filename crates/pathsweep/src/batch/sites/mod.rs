@@ -43,7 +43,8 @@ impl Solver<'_> {
         self.engine == Engine::Auto && self.rules.can_loop && self.rules.formulas.is_none()
     }
 
-    /// Asks a `question` of rules that it does answer, if there are some that mean what these do.
+    /// Asks a `question` under rules with no formulas, which `graph/search` can answer. It is
+    /// `None` unless these rules can loop and have formulas, and the keys can say the same.
     fn as_searched<R>(
         &self,
         shared: &Shared,

@@ -6,7 +6,7 @@ use crate::problem::{Feed, Holding, Orientation};
 use crate::runtime::Reporter;
 use crate::{Grid, Input, Result, Solver};
 
-/// The cells of a source that are copied at once.
+/// How many cells of a row source are copied at once.
 const CELLS_AT_ONCE: usize = 1 << 16;
 
 pub(super) struct Shared<'a> {
@@ -17,12 +17,13 @@ pub(super) struct Shared<'a> {
 enum SharedGrid<'a> {
     View(Grid<'a>),
     Lazy(&'a dyn LazyGrid),
-    /// Of a source of rows.
+    /// A copy of a row source, which could itself be read only once.
     Copy(Buffer),
 }
 
 impl<'a> Shared<'a> {
-    /// Gives the solver too, with what the copies leave of its budget.
+    /// Borrows the grids of `input`, and copies its row sources. Also returns the `solver`, with
+    /// what the copies leave of its budget.
     pub fn new<'s>(input: Input<'a>, solver: &Solver<'s>) -> Result<(Self, Solver<'s>)> {
         let (reporter, budget) = (&mut Reporter::new(solver.watcher), solver.settings.budget());
         let mut used = 0;

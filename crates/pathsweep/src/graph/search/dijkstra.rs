@@ -25,7 +25,7 @@ use crate::runtime::{Reporter, pages};
 
 /// The bytes that each node needs: its score, its mark, and its share of the two queues.
 pub(crate) const NODE_BYTES: usize = size_of::<f64>() + size_of::<u8>() + QUEUE_BYTES;
-/// The walk back has these to itself, since the search's queue is gone by then.
+/// Each node's share of a queue. The search and the walk back use the same bytes in turn.
 const QUEUE_BYTES: usize = 2;
 const GROUP: usize = u64::BITS as usize;
 
@@ -41,7 +41,7 @@ pub(super) fn solve<T: Lane>(
     Searched { graph, exits, scores, marks: Vec::new() }.outcome(end, for_path, reporter)
 }
 
-/// The same for each of the `ends`, from one search.
+/// Like [`solve`], for each of the `ends`, from one search.
 pub(super) fn paths<T: Lane>(
     graph: &Graph<T>,
     ends: &[CellSet],
@@ -56,7 +56,8 @@ pub(super) fn paths<T: Lane>(
     ends.iter().map(outcome).collect()
 }
 
-/// The start that each cell's best path comes from, in reading order. There may be no waypoints.
+/// The start that each cell's best path comes from, in reading order. The problem must have no
+/// waypoints.
 pub(super) fn origins<T: Lane>(
     graph: &Graph<T>,
     number: StartNumber,
@@ -85,25 +86,25 @@ pub(crate) fn from_starts<T: Lane>(graph: &Graph<T>, reporter: &mut Reporter) ->
 /// The best score of the steps that lead on from each node to an end, by its [index](Graph::index).
 /// At an end that is the score of no terms, and it is a wall where no end can be reached.
 pub(crate) fn to_ends<T: Lane>(graph: &Graph<T>, reporter: &mut Reporter) -> Result<Vec<T>> {
-    let (problem, mut search) = (graph.problem, Frontier::new(graph, reporter)?);
+    let (problem, mut frontier) = (graph.problem, Frontier::new(graph, reporter)?);
     for node in graph.end_nodes().filter(|node| !graph.cell(node.cell).is_wall()) {
-        search.offer(graph.index(node), problem.machine.combine.of_no_terms());
+        frontier.offer(graph.index(node), problem.machine.combine.of_no_terms());
         reporter.work(1)?;
     }
     let work = problem.work_per_node();
-    while let Some((node, score)) = search.take_least() {
+    while let Some((node, score)) = frontier.take_least() {
         let mut ways = 0;
         graph.ways_in(node, |from, number| {
             ways += 1;
             if !graph.cell(from.cell).is_wall()
                 && let Some(cost) = graph.cost(from.cell, node.cell, number)
             {
-                search.relax(graph.index(from), score, cost);
+                frontier.relax(graph.index(from), score, cost);
             }
         });
         reporter.tick_each(1, work * (1 + ways / problem.moves.len()))?;
     }
-    search.finish()
+    frontier.finish()
 }
 
 /// Searches from the starts, until it takes a node that `is_wanted`. Gives the scores and that node.
@@ -115,40 +116,42 @@ fn forward<T: Lane>(
 ) -> Result<(Vec<T>, Option<Node>)> {
     #[cfg(test)]
     crate::tests::coverage::note(format_args!("dijkstra"));
-    let (problem, mut search) = (graph.problem, Frontier::new(graph, reporter)?);
+    let (problem, mut frontier) = (graph.problem, Frontier::new(graph, reporter)?);
     for cell in problem.start.cells() {
         let node = Node { cell, visited: graph.visited_after(0, cell), state: 0 };
-        search.offer(graph.index(node), problem.opening(graph.cell(cell)));
+        frontier.offer(graph.index(node), problem.opening(graph.cell(cell)));
         reporter.work(1)?;
     }
-    // Otherwise every way into a node costs the same, so the first to come is the best.
+    // In a plain sum of cells every way into a node costs the same, so the first to come is the
+    // best. Under other rules a later way may improve on it.
     let (may_improve, work) = (!problem.machine.is_sum_of_cells(), problem.work_per_node());
     let mut promising = vec![Default::default(); problem.moves.len()];
-    while let Some((node, score)) = search.take_least() {
+    while let Some((node, score)) = frontier.take_least() {
         if score.to_number().to_f64() > problem.ceiling() {
-            return Ok((search.scores, None));
+            return Ok((frontier.scores, None));
         }
         if is_wanted(node) {
-            return Ok((search.scores, Some(node)));
+            return Ok((frontier.scores, Some(node)));
         }
-        // First, with no branch to foresee, the exits that could improve on a score.
+        // First list the exits that could improve on a score, with no branch for the CPU to
+        // predict.
         let mut count = 0;
         for &exit in &exits.0[node.state] {
             let Some(next) = exit.taken_from(graph, node) else { continue };
             let index = graph.index(next);
             promising[count] = (exit, next.cell, index);
-            let old = search.scores[index];
+            let old = frontier.scores[index];
             count += usize::from(old.is_wall() | (may_improve & (old > score)));
         }
         for &(Exit { by, cost, .. }, cell, index) in &promising[..count] {
             if let Some(cost) = graph.cost(node.cell, cell, cost.into()) {
-                search.relax(index, score, cost);
-                graph.fetch_beyond(&search.scores, cell, problem.moves[usize::from(by)]);
+                frontier.relax(index, score, cost);
+                graph.fetch_beyond(&frontier.scores, cell, problem.moves[usize::from(by)]);
             }
         }
         reporter.tick_each(1, work)?;
     }
-    Ok((search.finish()?, None))
+    Ok((frontier.finish()?, None))
 }
 
 /// A way in, seen from the state that it leaves.
@@ -160,7 +163,7 @@ struct Exit {
 }
 
 impl Exit {
-    /// Where it leads, if that is on the grid.
+    /// The node that this exit leads to from `node`, if that is on the grid.
     #[inline(always)]
     fn taken_from<T: Lane>(self, graph: &Graph<T>, node: Node) -> Option<Node> {
         let cell = graph.problem.after(node.cell, graph.problem.moves[usize::from(self.by)])?;
@@ -212,7 +215,7 @@ impl<'a, T: Lane> Frontier<'a, T> {
         Ok(Self { graph, scores, waiting, groups: Heap::new(groups)?, overflowed })
     }
 
-    /// Offers a node `score` and the `cost` of one more step.
+    /// Offers the node at `index` a path with this `score`, extended by a step of this `cost`.
     #[inline(always)]
     fn relax(&mut self, index: usize, score: T, cost: T::Wide) {
         let score = self.graph.problem.machine.combine.extend(score, cost);

@@ -61,7 +61,7 @@ impl<K: Copy + PartialOrd> Heap<K> {
         self.put(place, entry);
     }
 
-    /// Puts `entry` in place of the first.
+    /// Replaces the first entry with `entry`, and sinks that to its place.
     fn sift_down(&mut self, entry: (K, u32)) {
         let (mut place, last) = (0, self.entries.len() - 1);
         while 2 * place < last {

@@ -14,12 +14,12 @@ const WORK: &str = "these moves can loop, and searching the whole grid";
 #[derive(Clone, Copy)]
 pub(super) struct Allowance {
     budget: Budget,
-    /// What either method needs, at most, for the whole grid.
+    /// The most that tiles or Dijkstra's search need for the whole grid.
     whole_grid: u128,
 }
 
 impl Allowance {
-    /// For an input of `shape`.
+    /// The allowance for searching an input of this `shape`.
     pub fn new(
         machine: &Machine,
         orientation: Orientation,
@@ -52,7 +52,7 @@ impl Allowance {
         self.budget.afford(WORK, self.whole_grid).map(drop)
     }
 
-    /// Refuses a search that is known to need so many bytes.
+    /// Fails if the budget cannot cover the bytes that a search is known to need.
     pub fn afford(self, needed: u128) -> Result<()> {
         self.budget.afford(WORK, needed).map(drop).or_else(|_| self.afford_whole_grid())
     }
@@ -65,8 +65,8 @@ impl Allowance {
     }
 }
 
-/// What it takes to read so many `rows` at once of an input of `shape`. If that is held in a spool,
-/// the rows come whole, with a flag for each cell, and one more is on its way.
+/// The bytes that it takes to read `rows` rows at once from an input of `shape`. If the input is
+/// held in a spool, the rows come whole, with a flag for each cell, and one more is on its way.
 pub(super) fn window_bytes(machine: &Machine, shape: Pos, budget: Budget, rows: usize) -> u128 {
     let (height, width) = Orientation::upright(machine.transposed).swap(shape);
     let row_bytes = (1 + machine.costs.grids.len()) * (size_of::<f64>() + 1);

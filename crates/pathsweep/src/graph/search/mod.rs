@@ -116,7 +116,7 @@ pub(crate) fn paths<T: Lane>(
 }
 
 /// Finds the `number` of the start that each cell's best path comes from, or [`NONE`], in reading
-/// order. The problem may have no waypoints.
+/// order. The problem must have no waypoints.
 pub(crate) fn origins<T: Lane>(
     problem: &Problem,
     task: &mut Task,

@@ -20,14 +20,15 @@ use crate::{Combine, Result};
 
 /// The label of a node that has none.
 pub(crate) const NONE: i32 = -1;
-/// That of one that the way back has met.
+/// The label of a node that the current walk back has met, until its start is known.
 const MET: i32 = -2;
 
 /// Gives the label of the start at a cell.
 pub(crate) type StartNumber<'a> = &'a dyn Fn(Pos) -> i32;
 
+/// Labels nodes with the start that their best path comes from.
 pub(super) struct Labeller<'a, 'i, N> {
-    /// For each node, by its number.
+    /// The label of each node, by the node's number.
     pub labels: Vec<i32>,
     combine: Combine,
     start_number: StartNumber<'a>,

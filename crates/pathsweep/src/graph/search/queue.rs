@@ -6,10 +6,10 @@ use std::collections::VecDeque;
 use crate::Result;
 use crate::runtime::Spill;
 
-/// The numbers that go to the file, or come back from it, at once.
+/// How many numbers go to the file, or come back from it, at once.
 const CHUNK: usize = 512;
 
-/// Its numbers are those of `first`, then those in the file, then those of `last`.
+/// The queue holds the numbers of `first`, then those in the file, then those of `last`.
 pub(super) struct Queue {
     first: VecDeque<usize>,
     /// The most numbers that `first` may have room for.
@@ -21,7 +21,7 @@ pub(super) struct Queue {
 }
 
 impl Queue {
-    /// It takes at most so many `bytes`, and two chunks.
+    /// An empty queue that takes at most `bytes` of memory, besides two chunks.
     pub fn new(bytes: u128) -> Self {
         let room = usize::try_from(bytes).unwrap_or(usize::MAX) / size_of::<usize>();
         let (first, chunks) = (VecDeque::with_capacity(CHUNK), VecDeque::new());
@@ -57,7 +57,8 @@ impl Queue {
         2 * count <= self.room && self.first.try_reserve_exact(count).is_ok()
     }
 
-    /// It leaves `last` with a number in it, so that `last` is empty only if the file is too.
+    /// Pushes onto `last`, after moving a full chunk to the file. So `last` is empty only if the
+    /// file is too.
     #[cold]
     fn push_last(&mut self, number: usize) -> Result<()> {
         if self.last.len() == CHUNK {

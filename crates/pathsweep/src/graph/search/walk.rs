@@ -40,7 +40,8 @@ pub(super) trait Explored<T: Lane> {
 
     /// Calls `visit` with the node that each step into `node` leaves, and the step.
     fn ways_in(&self, node: Self::Node, visit: impl FnMut(Self::Node, usize));
-    /// `None` if the step is forbidden, or leaves a wall. `to` has a score or a mark.
+    /// The cost of a step, or `None` if it is forbidden or leaves a wall. `to` must have a score or
+    /// a mark.
     fn cost(&self, from: Self::Node, to: Self::Node, step: usize) -> Option<T::Wide>;
 
     /// Notes that `step` leads on from `node` towards the end.
@@ -57,6 +58,7 @@ enum Origin<N> {
     Step(N),
 }
 
+/// The walk back from an end to a start, over any [`Explored`] graph.
 pub(super) struct SearchWalk<'a, 'i> {
     pub combine: Combine,
     /// The part of the budget that is free for the queue of a crossing.

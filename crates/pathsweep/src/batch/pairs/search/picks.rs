@@ -1,7 +1,8 @@
 //! The best windows that do not overlap, from scores that arrive in the order of the series.
 //!
 //! A window is picked unless a better one that overlaps it is. So its fate is known once all its
-//! neighbours have come, and the fates of the better ones are known. Only the others are kept.
+//! neighbours have come, and the fates of the better ones are known. Only the picks and the
+//! undecided windows are kept.
 
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
@@ -14,18 +15,18 @@ pub(super) struct Picks {
     limit: f64,
     picked: Vec<Occurrence>,
     undecided: Vec<Occurrence>,
-    /// How many may be undecided before they are looked at again.
+    /// How many windows may be undecided before they are looked at again.
     patience: usize,
 }
 
 impl Picks {
-    /// For the best `count` windows of this `length` that score at most `limit`.
+    /// Prepares to pick the best `count` windows of this `length` that score at most `limit`.
     pub fn new(length: usize, count: usize, limit: f64) -> Self {
         let limit = if count == 0 { f64::NEG_INFINITY } else { limit };
         Self { length, count, limit, picked: Vec::new(), undecided: Vec::new(), patience: 0 }
     }
 
-    /// No window that is yet to come matters, if it scores more than this.
+    /// The score above which a window that is yet to come cannot matter.
     pub fn limit(&self) -> f64 {
         self.limit
     }
@@ -53,7 +54,8 @@ impl Picks {
             starts.range(start.saturating_sub(reach)..=start + reach).next().is_some()
         };
         let [mut picked, mut waiting, mut apart] = [const { BTreeSet::new() }; 3];
-        // Each of these is picked, or loses to a pick of its own, since none overlaps two of them.
+        // Each promised window is picked or loses to a pick of its own, since no window overlaps
+        // two of them.
         let mut promised = Vec::new();
         let reach = self.length - 1;
         self.undecided.sort_unstable_by(by_rank);

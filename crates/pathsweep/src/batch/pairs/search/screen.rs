@@ -15,7 +15,7 @@ use crate::batch::pairs::bounds::{envelope, excess};
 use crate::input::{LANES, Series, with_cells};
 use crate::simd::{Backend, autovectorize, vectorize};
 
-/// The terms between one look and the next at whether every lane is ruled out.
+/// How many terms are added between checks of whether every lane is ruled out.
 const TERMS_AT_ONCE: usize = 4;
 
 /// The range of the query's values that one value of a window may be paired with.
@@ -28,7 +28,7 @@ struct PairedRange {
 }
 
 pub(super) struct Screen {
-    /// Those that are likeliest to be large come first.
+    /// The terms of the bound, with those that are likeliest to be large first.
     terms: Vec<PairedRange>,
     length: usize,
     normalize: bool,
@@ -36,14 +36,14 @@ pub(super) struct Screen {
     /// The block's values, `pitch` for each feature: as they are, and relative to the pivot.
     raw: Vec<f64>,
     relative: Vec<f64>,
-    /// What normalises each window, laid out in the same way.
+    /// The mean and the scale that normalise each window, also `pitch` for each feature.
     means: Vec<f64>,
     scales: Vec<f64>,
     pitch: usize,
     /// The windows in the block, and how many of them have been screened.
     windows: usize,
     screened: usize,
-    /// A bit for each of the last vector of windows that passed, and is yet to be given out.
+    /// A bit for each window of the last vector that passed the screen, and is yet to be given out.
     passed: u8,
 }
 
@@ -154,7 +154,8 @@ impl Screen {
         root * root
     }
 
-    /// Goes on through the block until some of a vector of windows have a bound within `limit`.
+    /// Screens a vector of windows at a time, until one of them has a bound within `limit` or the
+    /// block ends.
     fn screen(&mut self, limit: f64) {
         vectorize!(self.backend, simd => {
             while self.passed == 0 && self.screened < self.windows {

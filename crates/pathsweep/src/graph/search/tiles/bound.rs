@@ -18,6 +18,7 @@ pub(super) struct Priority {
     steps_left: u32,
 }
 
+/// Works out the [`Priority`] of a tile, from its distance to the ends.
 pub(super) struct Bound {
     /// A rectangle round the ends, unless every score is wanted.
     ends: Option<Area>,
@@ -42,7 +43,7 @@ impl Bound {
         }
     }
 
-    /// Of a tile over `area`, the least of whose new scores is `score`.
+    /// The priority of a tile over `area`, the least of whose new scores is `score`.
     #[inline]
     pub fn priority(&self, score: f64, area: &Area) -> Priority {
         let steps = self.ends.as_ref().map_or(0, |ends| {

@@ -33,7 +33,7 @@ struct RowCosts<T>([[[T; SIDE]; 3]; 3]);
 pub(super) struct Border<T> {
     pub above: [T; SIDE],
     pub below: [T; SIDE],
-    /// From the corner above to the corner below.
+    /// The columns on either side, each from the corner above the tile to the corner below it.
     pub left: [T; SIDE + 2],
     pub right: [T; SIDE + 2],
 }
@@ -41,6 +41,7 @@ pub(super) struct Border<T> {
 /// The best scores that leap out of a tile. The tile itself is the middle of this square, and is not used.
 pub(super) type Landings<T> = [[T; SIDE + 4]; SIDE + 4];
 
+/// What came of relaxing one tile.
 pub(super) struct Relaxation<T> {
     /// A bit for each row that was dirty at some time.
     pub changed: u32,
@@ -54,7 +55,7 @@ pub(super) struct TileKernel<T: Float> {
     combine: Combine,
     has_diagonals: bool,
     backend: Backend,
-    /// Of the tile being visited. A row is priced when it is first relaxed.
+    /// The costs of each row of the tile being visited. A row is priced when it is first relaxed.
     costs: Vec<RowCosts<T>>,
     frame: Frame,
     leaps: Vec<Move>,
@@ -84,10 +85,10 @@ impl<T: Float> TileKernel<T> {
     pub fn relax(&mut self, mut tile: Tile<T>) -> Relaxation<T> {
         let (row, column) = ([T::WALL; SIDE], [T::WALL; SIDE + 2]);
         let border = Border { above: row, below: row, left: column, right: column };
-        let mut visit = Relaxation { changed: 0, rows_relaxed: 0, border };
-        vectorize!(self.backend, simd => self.relax_rows(simd, &mut tile, &mut visit));
-        for row in set_bits(visit.changed.into()) {
-            let (scores, Border { left, right, .. }) = (&tile.scores[row], &mut visit.border);
+        let mut relaxation = Relaxation { changed: 0, rows_relaxed: 0, border };
+        vectorize!(self.backend, simd => self.relax_rows(simd, &mut tile, &mut relaxation));
+        for row in set_bits(relaxation.changed.into()) {
+            let (scores, Border { left, right, .. }) = (&tile.scores[row], &mut relaxation.border);
             for dr in if self.has_diagonals { 0..3 } else { 1..2 } {
                 let [to_left, _, to_right] = &self.costs[row].0[dr];
                 let step =
@@ -96,7 +97,7 @@ impl<T: Float> TileKernel<T> {
                 right[row + dr] = least(right[row + dr], step(SIDE - 1, to_right));
             }
         }
-        visit
+        relaxation
     }
 
     /// Where the leaps from the `changed` rows of the tile that was just relaxed land outside it.
@@ -123,25 +124,26 @@ impl<T: Float> TileKernel<T> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn relax_rows<S: Simd>(&mut self, simd: S, tile: &mut Tile<T>, visit: &mut Relaxation<T>) {
+    fn relax_rows<S: Simd>(&mut self, simd: S, tile: &mut Tile<T>, relaxation: &mut Relaxation<T>) {
         let (mut dirty, mut row, mut is_going_down) = (std::mem::take(tile.dirty), 0, true);
         while dirty != 0 {
             let (above, below) = (dirty & ((1 << row) - 1), dirty >> row << row);
             is_going_down = if is_going_down { below != 0 } else { above == 0 };
             row =
                 if is_going_down { below.trailing_zeros() } else { above.ilog2() } as usize % SIDE;
-            if visit.changed & (1 << row) == 0 {
+            if relaxation.changed & (1 << row) == 0 {
                 self.price(simd, tile.planes, (tile.top, row));
             }
-            visit.changed |= 1 << row;
-            visit.rows_relaxed += 1;
+            relaxation.changed |= 1 << row;
+            relaxation.rows_relaxed += 1;
 
             let [up, along, down] = &self.costs[row].0;
             let scores = self.along_row(TileRow::load(simd, &tile.scores[row]), along);
             scores.store(&mut tile.scores[row]);
-            let next = tile.scores.get_mut(row.wrapping_sub(1)).unwrap_or(&mut visit.border.above);
+            let next =
+                tile.scores.get_mut(row.wrapping_sub(1)).unwrap_or(&mut relaxation.border.above);
             dirty |= u32::from(self.onto_row(simd, scores, up, next)) << row >> 1;
-            let next = tile.scores.get_mut(row + 1).unwrap_or(&mut visit.border.below);
+            let next = tile.scores.get_mut(row + 1).unwrap_or(&mut relaxation.border.below);
             dirty |= u32::from(self.onto_row(simd, scores, down, next)) << row << 1;
             dirty &= !(1 << row | 1 << SIDE);
             for (leap, costs) in self.leaps.iter().zip(&self.leap_costs[row * self.leaps.len()..]) {
@@ -238,11 +240,11 @@ impl<T: Float> TileKernel<T> {
     }
 }
 
-/// In place of the number of a tight step, where a cell has none.
+/// Stands for the number of a tight step, at a cell that has none.
 pub(super) const NO_STEP: u8 = u8::MAX;
 
-/// The `cost` of a step into each cell of a row, rounded as [`StepCost::of`] does. Those begin at the
-/// `first` place of the planes, and lie in this `row` of the grid.
+/// The `cost` of a step into each cell of a row, rounded as [`StepCost::of`] does. The cells begin
+/// at the `first` place of the planes, and lie in this `row` of the grid.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn costs_into<S: Simd, T: Float>(
     simd: S,

@@ -37,7 +37,7 @@ use crate::problem::{CellSet, Outcome, Problem, Task};
 use crate::runtime::{Reporter, pages};
 use crate::{Cell, Combine, Goal, Grid, Move, Result};
 
-/// The rows of a tile, and its columns.
+/// How many rows a tile has, and how many columns.
 const SIDE: usize = 16;
 
 /// Whether tiles can take this machine, on an input of `shape`. A thin grid would be mostly padding.
@@ -75,7 +75,7 @@ struct TiledLeg<T> {
     starts: CellSet,
     /// The score of the legs before, if there are any.
     so_far: Option<T>,
-    /// `None` to find the score of every cell.
+    /// Where the leg may end, or `None` to find the score of every cell.
     ends: Option<CellSet>,
 }
 
@@ -83,7 +83,7 @@ pub(super) struct Tiles<'a, 'i, T: Float> {
     problem: &'a Problem<'a>,
     store: TileStore<'a, 'i, T>,
     kernel: TileKernel<T>,
-    /// No step costs less.
+    /// A lower bound on the cost of any step.
     least_step: T,
     /// Scores from here up may have been rounded, where they should be exact integers.
     inexact: f64,
@@ -123,8 +123,8 @@ impl<'a, 'i, T: Float + Cell> Tiles<'a, 'i, T> {
         Ok(leg.so_far.map(|score| Outcome::Found { score: Lane::convert(score), path }))
     }
 
-    /// Shows `visit` the scores of each tile that a path reaches, and says so; unless the numbers
-    /// are too large for the lanes.
+    /// Shows `visit` the scores of each tile that a path reaches. Returns `false`, having shown
+    /// none, if the numbers are too large for the lanes.
     pub fn tabulate(
         problem: &'a Problem<'a>,
         task: &'a mut Task<'_, 'i>,
@@ -176,10 +176,10 @@ impl<'a, 'i, T: Float> Tiles<'a, 'i, T> {
         let (machine, backend) = (problem.machine, task.settings.backend);
         let inexact = if task.sum().is_none() { T::EXACT } else { f64::INFINITY };
         let footprint = Footprint::new::<T>(machine, task.shape(), task.budget());
-        let mut reader = Stager::new(problem, goal, backend, task.feeds);
+        let mut stager = Stager::new(problem, goal, backend, task.feeds);
         let (costs, reporter) = (problem.step_costs::<T>(goal), &mut *task.reporter);
 
-        let extremes = survey::read::<T>(&mut reader, reporter)?;
+        let extremes = survey::read::<T>(&mut stager, reporter)?;
         let largest_step = problem.largest_step(extremes.largest);
         // No leg visits a cell twice, and a rounded sum rises by at most twice its step.
         let most_steps =
@@ -189,11 +189,11 @@ impl<'a, 'i, T: Float> Tiles<'a, 'i, T> {
         }
         let least_step = extremes.least_step(&costs);
         if machine.combine == Combine::Sum && least_step < T::ZERO {
-            survey::refuse_gains(&mut reader, &costs, reporter)?;
+            survey::refuse_gains(&mut stager, &costs, reporter)?;
         }
         #[cfg(test)]
         crate::tests::coverage::note(format_args!("tiles of {}", std::any::type_name::<T>()));
-        let store = TileStore::new(reader, footprint, allowance, reporter)?;
+        let store = TileStore::new(stager, footprint, allowance, reporter)?;
         let kernel = TileKernel::new(problem, costs, backend);
         Ok(Some(Self { problem, store, kernel, least_step, inexact, reporter }))
     }
@@ -222,21 +222,24 @@ impl<'a, 'i, T: Float> Tiles<'a, 'i, T> {
             }
             let loaded = self.store.loaded();
             let (tile, is_first_visit) = self.store.visit(slot)?;
-            let visit = self.kernel.relax(tile);
-            self.spread(slot, &visit.border, &mut waiting)?;
-            if let Some(landings) = self.kernel.landings(self.store.scores(slot), visit.changed) {
+            let relaxation = self.kernel.relax(tile);
+            self.spread(slot, &relaxation.border, &mut waiting)?;
+            if let Some(landings) =
+                self.kernel.landings(self.store.scores(slot), relaxation.changed)
+            {
                 self.land(slot, &landings, &mut waiting)?;
             }
             if let Some(ends) = &leg.ends {
-                best = self.best_end(slot, visit.changed, ends, best);
+                best = self.best_end(slot, relaxation.changed, ends, best);
             }
             self.reporter.tick(usize::from(is_first_visit) * SIDE * SIDE)?;
-            self.report(visit.rows_relaxed, loaded)?;
+            self.report(relaxation.rows_relaxed, loaded)?;
         }
         Ok(best)
     }
 
-    /// Counts the work of relaxing some `rows`, and of reading tiles since so many were `loaded`.
+    /// Reports the work of relaxing `rows` rows, and of the tiles read since the store had `loaded`
+    /// of them.
     fn report(&mut self, rows: usize, loaded: usize) -> Result<()> {
         self.reporter.work(rows * SIDE + (self.store.loaded() - loaded) * self.store.work_of_a_read)
     }
@@ -320,7 +323,7 @@ impl<'a, 'i, T: Float> Tiles<'a, 'i, T> {
 }
 
 impl<T: Lane> TiledLeg<T> {
-    /// From the starts, to every cell.
+    /// The leg from the problem's starts to every cell.
     fn everywhere(problem: &Problem) -> Self {
         Self { starts: problem.start.clone(), so_far: None, ends: None }
     }
@@ -338,7 +341,7 @@ struct TileQueue {
 }
 
 impl TileQueue {
-    /// Offers some cells of the tile in `slot` a score each. The tile waits if any is taken.
+    /// Offers scores to cells of the tile in `slot`. The tile is queued if any of its scores falls.
     #[inline(always)]
     fn offer<T: Float>(
         &mut self,

@@ -13,7 +13,7 @@ use crate::problem::{CellSet, Outcome, Problem, StepCost, Task};
 use crate::runtime::pages;
 use crate::{Move, Result};
 
-/// In place of the number of a step into a cell.
+/// Stands for the number of the step into a cell, at a cell that no path reaches.
 const UNREACHED: u8 = 0;
 
 impl<'a, 'i, T: Float> Tiles<'a, 'i, T> {
@@ -52,7 +52,7 @@ impl<'a, 'i, T: Float> Tiles<'a, 'i, T> {
         let Some(tiles) = Self::everywhere(problem, task, allowance)? else { return Ok(None) };
         let (Self { mut store, kernel, reporter, .. }, leg) =
             (tiles, TiledLeg::everywhere(problem));
-        // Nearly every cell has a step into it that is tight and gains some score. Vectors find those.
+        // Nearly every cell has a tight step into it from a lower score. Vectors find those steps.
         let mut steps = pages::try_zeroed::<u8>(problem.rows * problem.cols)?;
         let mut scores = vec![T::WALL; store.frame().plane()];
         for slot in store.slots().collect::<Vec<_>>() {

@@ -26,7 +26,7 @@ impl Frame {
         SIDE + 2 * self.ring
     }
 
-    /// The values of a plane.
+    /// How many values a plane holds.
     #[inline(always)]
     pub fn plane(self) -> usize {
         self.pitch() * self.pitch()
@@ -100,7 +100,8 @@ impl<'a, 'i> Stager<'a, 'i> {
         }
     }
 
-    /// Whether any tile can be read cheaply. Spools are put together for that, if so many `bytes` hold them.
+    /// Whether every tile can be read cheaply, in any order. To that end, spools are gathered into
+    /// memory if they fit in `bytes`.
     pub fn gather(&mut self, bytes: usize) -> Result<bool> {
         let mut spools = Vec::new();
         for feed in self.feeds.grids.iter_mut().chain([&mut self.feeds.cells]) {
@@ -126,7 +127,7 @@ impl<'a, 'i> Stager<'a, 'i> {
         Area { rows: 0..rows.div_ceil(SIDE), cols: 0..cols.div_ceil(SIDE) }
     }
 
-    /// Stages a `tile` into `planes`, which hold walls.
+    /// Stages a `tile` into `planes`, which must be filled with walls beforehand.
     pub fn tile<T: Float>(&mut self, tile: Pos, planes: &mut [T]) -> Result<Largest> {
         let (problem, ring, pitch) = (self.staging.problem, self.frame.ring, self.frame.pitch());
         let Area { rows, cols } = area_of(problem, tile);

@@ -6,7 +6,8 @@ use super::SIDE;
 use crate::Combine;
 use crate::simd::{Vectorized, load, splat};
 
-/// Two vectors of `f64`, or one of `f32`. Then the second is a copy, which the compiler drops.
+/// A row is two vectors of `f64`, or one of `f32`. For `f32`, `last` is a copy of `first`, which
+/// the compiler drops.
 #[derive(Clone, Copy)]
 pub(super) struct TileRow<S: Simd, T: Vectorized> {
     simd: S,

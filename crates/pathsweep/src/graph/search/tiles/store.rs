@@ -18,8 +18,8 @@ use crate::simd::Prefetch;
 /// A tile's share of the queue of the walk back.
 const QUEUE_BYTES: usize = 48;
 
-/// For each row and column of tiles, how many keep their planes. That is ample for a search's frontier.
-/// Tests keep so few that even small grids are read again.
+/// How many tiles keep their planes, for each row and each column of tiles in the grid. That is
+/// ample for a search's frontier. Tests keep so few that even small grids are read again.
 const KEPT_PER_LINE: usize = if cfg!(test) { 0 } else { 8 };
 
 /// The memory that tiles take.
@@ -30,7 +30,7 @@ pub(in crate::graph::search) struct Footprint {
 }
 
 impl Footprint {
-    /// For an input of `shape`.
+    /// The footprint of tiles with lanes of type `T`, on an input of this `shape`.
     pub fn new<T>(machine: &Machine, shape: Pos, budget: Budget) -> Self {
         let (planes, steps) = (1 + machine.costs.grids.len(), machine.motion.steps());
         let frame = Frame::new(steps);
@@ -47,7 +47,7 @@ impl Footprint {
         Self { fixed: directory + buffers as u128 + window, each: each as u128 }
     }
 
-    /// With as many tiles as cover a rectangle of this `shape`.
+    /// The bytes taken once there are enough tiles to cover a rectangle of this `shape`.
     pub fn of(self, shape: Pos) -> u128 {
         self.fixed + count(shape) * self.each
     }
@@ -61,11 +61,12 @@ fn count((rows, cols): Pos) -> u128 {
 #[repr(align(64))]
 struct TileScores<T>([[T; SIDE]; SIDE]);
 
-/// All else that is kept about a tile.
+/// What is kept about a tile, apart from its scores, planes and marks.
 struct Slot {
     /// Its row and column among the tiles.
     tile: [u32; 2],
-    /// Its place among the tiles that have planes, if its own are still there.
+    /// The entry of `owners` in which its planes were last staged. Another tile may have taken that
+    /// since.
     entry: u32,
     dirty: u32,
     is_visited: bool,
@@ -74,7 +75,7 @@ struct Slot {
 
 /// A tile, as the kernel works on it.
 pub(super) struct Tile<'a, T> {
-    /// The row of the grid that is its first.
+    /// The row of the grid at which the tile begins.
     pub top: usize,
     pub planes: &'a [T],
     pub scores: &'a mut [[T; SIDE]; SIDE],
@@ -83,7 +84,7 @@ pub(super) struct Tile<'a, T> {
 }
 
 pub(super) struct TileStore<'a, 'i, T> {
-    reader: Stager<'a, 'i>,
+    stager: Stager<'a, 'i>,
     /// For each tile in reading order, one more than its slot, or 0 if it has none.
     directory: Vec<u32>,
     /// How many tiles lie side by side.
@@ -91,7 +92,8 @@ pub(super) struct TileStore<'a, 'i, T> {
     slots: Vec<Slot>,
     scores: Vec<TileScores<T>>,
     planes: Vec<T>,
-    /// The slot that each tile of planes belongs to, how many there may be, and how many have been staged.
+    /// The slot that owns each entry of `planes`. There are at most `most_owners` entries, which
+    /// are reused in turn, and `staged` counts how often one has been filled.
     owners: Vec<u32>,
     most_owners: usize,
     staged: usize,
@@ -100,7 +102,7 @@ pub(super) struct TileStore<'a, 'i, T> {
     mark_bits: usize,
     /// Whether any slot has marks.
     has_marks: bool,
-    /// The values in all the planes of one tile.
+    /// How many values all the planes of one tile hold.
     tile_values: usize,
     /// How many slots the budget has room for.
     capacity: usize,
@@ -115,28 +117,28 @@ pub(super) struct TileStore<'a, 'i, T> {
 
 impl<'a, 'i, T: Float> TileStore<'a, 'i, T> {
     pub fn new(
-        mut reader: Stager<'a, 'i>,
+        mut stager: Stager<'a, 'i>,
         Footprint { fixed, each }: Footprint,
         allowance: Allowance,
         reporter: &mut Reporter,
     ) -> Result<Self> {
-        let (tiles, tile_values) = (reader.tiles(), reader.planes() * reader.frame.plane());
-        let mark_bits = mark_bits(reader.staging.problem.moves.len());
+        let (tiles, tile_values) = (stager.tiles(), stager.planes() * stager.frame.plane());
+        let mark_bits = mark_bits(stager.staging.problem.moves.len());
         let (count, room) =
             (tiles.rows.len() * tiles.cols.len(), allowance.bytes().saturating_sub(fixed));
         let capacity = (room / each).min(count as u128) as usize;
         let kept = (2 + KEPT_PER_LINE * (tiles.rows.len() + tiles.cols.len())).min(capacity);
         let saved =
             if capacity == count { (count - kept) * tile_values * size_of::<T>() } else { 0 };
-        let is_at_hand = reader.gather(saved)?;
+        let is_at_hand = stager.gather(saved)?;
         let most_owners = if is_at_hand { kept } else { capacity };
         let is_spooled = !is_at_hand
-            && reader.feeds.grids.iter().chain([&reader.feeds.cells]).any(Feed::has_buffer);
+            && stager.feeds.grids.iter().chain([&stager.feeds.cells]).any(Feed::has_buffer);
         // A spool reads whole rows to give one tile, so it is quickest to take them all in order.
         let reads_all_now = is_spooled && capacity == count;
         let reads_whole_rows = is_spooled && !reads_all_now;
         let mut store = Self {
-            reader,
+            stager,
             directory: pages::try_zeroed(count)?,
             across: tiles.cols.len(),
             slots: pages::with_capacity(capacity)?,
@@ -164,7 +166,7 @@ impl<'a, 'i, T: Float> TileStore<'a, 'i, T> {
 
     #[inline(always)]
     pub fn frame(&self) -> Frame {
-        self.reader.frame
+        self.stager.frame
     }
 
     pub fn capacity(&self) -> usize {
@@ -176,7 +178,7 @@ impl<'a, 'i, T: Float> TileStore<'a, 'i, T> {
         self.slots.len()
     }
 
-    /// Asks for the planes of the tile in `slot`, which a visit will soon need.
+    /// Prefetches the planes of the tile in `slot`, which a visit will soon need.
     pub fn prefetch(&self, slot: usize) {
         Prefetch::at(&self.planes(slot)[0]).fetch(self.tile_values.next_multiple_of(8));
     }
@@ -229,7 +231,7 @@ impl<'a, 'i, T: Float> TileStore<'a, 'i, T> {
         }
         (self.owners[entry], self.slots[slot].entry) = (slot as u32, entry as u32);
         self.staged += 1;
-        self.reader.tile(tile, &mut self.planes[values]).map(drop)
+        self.stager.tile(tile, &mut self.planes[values]).map(drop)
     }
 
     /// The planes of the tile in `slot`, which must be [fresh](Self::refresh).
@@ -241,7 +243,7 @@ impl<'a, 'i, T: Float> TileStore<'a, 'i, T> {
     /// Copies the scores of the tile in `slot`, and of its ring, into a `plane`.
     pub fn frame_scores(&self, slot: usize, plane: &mut [T]) {
         let (frame, (top, left)) = (self.frame(), self.area(slot).corner());
-        let (rows, cols) = self.reader.staging.problem.shape();
+        let (rows, cols) = self.stager.staging.problem.shape();
         for (down, line) in plane.chunks_exact_mut(frame.pitch()).enumerate() {
             let row = (top + down).wrapping_sub(frame.ring);
             let own = self.scores(slot).get(down.wrapping_sub(frame.ring));
@@ -304,7 +306,7 @@ impl<'a, 'i, T: Float> TileStore<'a, 'i, T> {
 
     #[inline(always)]
     pub fn area(&self, slot: usize) -> Area {
-        planes::area_of(self.reader.staging.problem, self.tile(slot))
+        planes::area_of(self.stager.staging.problem, self.tile(slot))
     }
 
     #[inline(always)]
@@ -371,7 +373,7 @@ impl<'a, 'i, T: Float> TileStore<'a, 'i, T> {
     }
 }
 
-/// The bits in a mark, which is 0 or names one of so many `moves`.
+/// How many bits a mark takes. A mark is 0, or one more than the number of one of the `moves`.
 fn mark_bits(moves: usize) -> usize {
     if moves < 16 { 4 } else { 8 }
 }

@@ -12,13 +12,13 @@ use crate::runtime::Reporter;
 use crate::simd::{Backend, load, splat, vectorize};
 use crate::{Number, Result};
 
-/// The cells that are staged at once. They stay in the nearest cache.
+/// How many cells are staged at once. They stay in the nearest cache.
 pub(super) const BLOCK: usize = 2048;
 
 /// Bounds on the values that are not walls.
 pub(super) struct Extremes<T> {
     pub largest: Largest,
-    /// For each plane. It is a wall if they all are.
+    /// The lowest value of each plane, or a wall if the plane has only walls.
     lowest: Vec<T>,
 }
 
@@ -39,7 +39,7 @@ impl<T: Float> Extremes<T> {
         }
     }
 
-    /// No step that has one of these `costs` costs less.
+    /// A lower bound on the cost of any step that has one of these `costs`.
     pub fn least_step(&self, costs: &[StepCost<T>]) -> T {
         // A term is linear, or the size of a difference. Either way it is least at these values.
         let range = |plane: usize, size: f64| {
@@ -66,17 +66,17 @@ impl<T: Float> Extremes<T> {
 }
 
 /// Reads every value, in the order in which the cells lie in memory.
-pub(super) fn read<T: Float>(reader: &mut Stager, reporter: &mut Reporter) -> Result<Extremes<T>> {
-    let (staging, problem) = (reader.staging, reader.staging.problem);
-    let is_turned = reader.feeds.cells.is_across(problem.orientation);
+pub(super) fn read<T: Float>(stager: &mut Stager, reporter: &mut Reporter) -> Result<Extremes<T>> {
+    let (staging, problem) = (stager.staging, stager.staging.problem);
+    let is_turned = stager.feeds.cells.is_across(problem.orientation);
     // Only a corridor and a grid of penalties care where in its block a cell is staged.
-    let may_stay_turned = is_turned && !problem.has_corridor() && reader.planes() == 1;
+    let may_stay_turned = is_turned && !problem.has_corridor() && stager.planes() == 1;
     let (lines, length) = if is_turned { (problem.cols, problem.rows) } else { problem.shape() };
     let width = length.min(if is_turned && !may_stay_turned { BLOCK / SIDE } else { BLOCK });
     let height = BLOCK / width;
 
-    let mut values = vec![T::ZERO; BLOCK * reader.planes()];
-    let mut extremes = Extremes::of_nothing(reader.planes());
+    let mut values = vec![T::ZERO; BLOCK * stager.planes()];
+    let mut extremes = Extremes::of_nothing(stager.planes());
     for top in (0..lines).step_by(height) {
         for left in (0..length).step_by(width) {
             let area =
@@ -84,7 +84,7 @@ pub(super) fn read<T: Float>(reader: &mut Stager, reporter: &mut Reporter) -> Re
             let (count, area) = (area.rows.len() * area.cols.len(), area.transposed_if(is_turned));
             let mut largest = None;
             if may_stay_turned
-                && let Some(block) = reader.feeds.cells.window(problem, area.clone())?
+                && let Some(block) = stager.feeds.cells.window(problem, area.clone())?
             {
                 // A bad cell would be named wrongly here, so its block is staged again below.
                 let target = Target { values: &mut values, pitch: block.rows };
@@ -92,10 +92,10 @@ pub(super) fn read<T: Float>(reader: &mut Stager, reporter: &mut Reporter) -> Re
                 largest = size.map(|cell| Largest { cell, penalty: 0.0 });
             }
             let target = Target { values: &mut values, pitch: area.cols.len() };
-            let largest = largest.map_or_else(|| reader.area(area, target, BLOCK), Ok)?;
+            let largest = largest.map_or_else(|| stager.area(area, target, BLOCK), Ok)?;
             let planes = values.chunks(BLOCK).map(|plane| &plane[..count]);
             extremes.include(largest, planes, staging.backend);
-            reporter.tick_each(count, reader.planes())?;
+            reporter.tick_each(count, stager.planes())?;
         }
     }
     Ok(extremes)
@@ -103,17 +103,17 @@ pub(super) fn read<T: Float>(reader: &mut Stager, reporter: &mut Reporter) -> Re
 
 /// Refuses the input if a step gains. It looks closely only at tiles whose extremes allow that.
 pub(super) fn refuse_gains<T: Float>(
-    reader: &mut Stager,
+    stager: &mut Stager,
     costs: &[StepCost<T>],
     reporter: &mut Reporter,
 ) -> Result<()> {
-    let (staging, problem) = (reader.staging, reader.staging.problem);
-    let (frame, plane) = (reader.frame, reader.frame.plane());
-    let mut values = vec![T::WALL; plane * reader.planes()];
-    for tile in reader.tiles().cells() {
+    let (staging, problem) = (stager.staging, stager.staging.problem);
+    let (frame, plane) = (stager.frame, stager.frame.plane());
+    let mut values = vec![T::WALL; plane * stager.planes()];
+    for tile in stager.tiles().cells() {
         values.fill(T::WALL);
-        let mut extremes = Extremes::of_nothing(reader.planes());
-        extremes.include(reader.tile(tile, &mut values)?, values.chunks(plane), staging.backend);
+        let mut extremes = Extremes::of_nothing(stager.planes());
+        extremes.include(stager.tile(tile, &mut values)?, values.chunks(plane), staging.backend);
         reporter.work(values.len())?;
         if extremes.least_step(costs) >= T::ZERO {
             continue;
