@@ -10,6 +10,7 @@ mod plan;
 mod questions;
 mod solution;
 mod table;
+mod tabulate;
 mod transitions;
 mod verify;
 

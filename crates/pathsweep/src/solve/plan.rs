@@ -3,11 +3,12 @@
 use std::cmp::min_by_key;
 
 use crate::area::Pos;
+use crate::error::phrase;
 use crate::graph;
 use crate::graph::{Table, search};
 use crate::input::Supply;
 use crate::kernel::{self, corner, goes_along_row};
-use crate::machine::Machine;
+use crate::machine::{Corridor, CostClass, Loops, Machine, Walls};
 use crate::problem::Orientation;
 use crate::runtime::Budget;
 use crate::{Engine, Error, Move, Place, Result, RowSource, Solver, sweep};
@@ -32,8 +33,9 @@ impl Plan {
         let whole = |method| Self { method, orientation: Orientation::upright(machine.transposed) };
         match solver.engine {
             Engine::Auto if machine.can_loop() => Ok(whole(Method::Search)),
-            engine if machine.can_loop() => Err(Error::rules(format!(
-                "these moves can loop, so the `{engine}` engine would never finish"
+            engine if machine.can_loop() => Err(Error::rules(phrase!(
+                "these moves can loop, so the `{engine}` engine would never finish",
+                engine
             ))
             .advise("use the `auto` engine, which searches")),
             Engine::Table => Ok(whole(Method::Table)),
@@ -180,34 +182,61 @@ fn drawbacks(machine: &Machine, orientation: Orientation, input: &Supply) -> Dra
     }
 }
 
+/// Whether a sweep in `orientation` can take the rows of `source` as they come.
 fn can_stream(machine: &Machine, orientation: Orientation, source: &dyn RowSource) -> bool {
-    let needs_replay = machine.closed
-        || !machine.waypoints.is_empty()
-        || machine.corridor.as_ref().is_some_and(|corridor| corridor.radius.is_some());
+    let Machine {
+        motion: _,
+        automaton,
+        costs,
+        goal: _,
+        ceiling: _,
+        combine: _,
+        scores_start: _,
+        starts,
+        waypoints,
+        ends,
+        closed,
+        transposed,
+        wraps: _,
+        corridor,
+        walls: Walls { value: _, pad_short_rows },
+        loops: Loops::Never,
+        formulas: None,
+    } = machine
+    else {
+        return false;
+    };
+    let needs_replay = *closed
+        || !waypoints.is_empty()
+        || corridor.as_ref().is_some_and(|Corridor { radius, spans: _ }| radius.is_some());
+
+    let from_bottom = |place| rows_from_bottom(place, orientation, *transposed);
+    // Only an `end` that is just the last row, or a part of it, can be found once the stream ends.
+    let may_end =
+        |&place: &Place| from_bottom(place).is_none_or(|rows| rows == 0 && ends.len() == 1);
+    let needs_height = needs_replay
+        || *pad_short_rows
+        || automaton.depends_on_shape()
+        || !costs.grids.is_empty()
+        || starts.iter().any(|&place| from_bottom(place).is_some())
+        || !ends.iter().all(may_end);
+
     orientation.transposed == source.is_column_major()
         && !orientation.upside_down
-        && !machine.costs.reads_neighbours()
+        && costs.class <= CostClass::Grids
         && (source.can_replay() || !needs_replay)
-        && (source.shape().is_some() || (!needs_replay && !needs_height(machine, orientation)))
+        && (source.shape().is_some() || !needs_height)
 }
 
-/// Whether a sweep in `orientation` must know the grid's shape before it has seen the last row.
-fn needs_height(machine: &Machine, orientation: Orientation) -> bool {
-    // How many rows up from the bottom a place is, if it is counted from there.
-    let from_bottom = |place| match (place, orientation.transposed == machine.transposed) {
+/// How many rows up from the bottom of a sweep a `place` is, if it is counted from there. The place is
+/// one of a machine that may be `transposed`.
+fn rows_from_bottom(place: Place, orientation: Orientation, transposed: bool) -> Option<isize> {
+    match (place, orientation.transposed == transposed) {
         (Place::Cell(row, col), _) => {
             Some(orientation.swap((row, col)).0).filter(|&row| row < 0).map(|row| !row)
         }
         (Place::Bottom | Place::BottomLeft | Place::BottomRight, true) => Some(0),
         (Place::Right | Place::TopRight | Place::BottomRight, false) => Some(0),
         _ => None,
-    };
-    // Only an `end` that is just the last row, or a part of it, can be found once the stream ends.
-    let may_end =
-        |&place: &Place| from_bottom(place).is_none_or(|rows| rows == 0 && machine.ends.len() == 1);
-    machine.walls.pad_short_rows
-        || machine.automaton.depends_on_shape()
-        || !machine.costs.grids.is_empty()
-        || machine.starts.iter().any(|&place| from_bottom(place).is_some())
-        || !machine.ends.iter().all(may_end)
+    }
 }

@@ -95,6 +95,9 @@ fn engines_see_only_the_machine() {
             || lines.any(|line| !line.trim_start().starts_with("//") && line.contains(".rules"))
     };
     let engines = code_in(&["problem", "graph", "kernel", "sweep", "program", "network", "lines"]);
+    // The rest of `batch` states rules and asks for solves, as a user would.
+    let engines =
+        engines.chain(code_in(&["batch"]).filter(|(_, code)| code.contains("vectorize!")));
     let readers: Vec<_> =
         engines.filter(|(_, code)| sees_rules(code)).map(|(file, _)| file).collect();
     // The reference must not share the machine's reading of the rules.

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::error::{Phrase, phrase};
 use crate::{Error, ErrorKind, Result};
 
 /// The tokens to [align](crate::Solver::align_transcript), some of which may be unknown or
@@ -68,8 +69,12 @@ impl<'a> Transcript<'a> {
             [("any-penalty", self.any_penalty), ("skip-penalty", self.skip_penalty)]
         {
             if !(0.0..f64::INFINITY).contains(&penalty) {
-                return Err(Error::rules(format!("`{key}` is {penalty}"))
-                    .advise("give a finite number from 0 up"));
+                return Err(Error::rules(phrase!(
+                    "{key} is {penalty}",
+                    key = Phrase::key(key),
+                    penalty
+                ))
+                .advise("give a finite number from 0 up"));
             }
         }
         let mut free = 0;
@@ -85,15 +90,20 @@ impl<'a> Transcript<'a> {
                     continue;
                 }
             };
-            return Err(Error::input(format!("the range ({start}, {end}) in `optional` {fault}"))
-                .advise(advice));
+            return Err(Error::input(phrase!(
+                "the range ({start}, {end}) in `optional` {fault}",
+                start,
+                end,
+                fault
+            ))
+            .advise(advice));
         }
         Ok(())
     }
 
     fn check_classes(&self, classes: usize) -> Result<()> {
         let no_class = |what: String| {
-            Error::input(format!("{what}, but there are only {classes} classes"))
+            Error::input(phrase!("{what}, but there are only {classes} classes", what, classes))
                 .advise("count them from 0, and give the log-probabilities as (frames, classes)")
         };
         if self.blank >= classes {
@@ -104,8 +114,12 @@ impl<'a> Transcript<'a> {
                 return Err(no_class(format!("token {index} is {token}")));
             }
             if token == self.blank {
-                return Err(Error::input(format!("token {index} is {token}, which is the blank"))
-                    .advise("leave blanks and padding out of the tokens, or name another blank"));
+                return Err(Error::input(phrase!(
+                    "token {index} is {token}, which is the blank",
+                    index,
+                    token
+                ))
+                .advise("leave blanks and padding out of the tokens, or name another blank"));
             }
         }
         Ok(())
@@ -126,10 +140,13 @@ impl<'a> Transcript<'a> {
             0 => String::new(),
             _ => format!(", counting {repeats} for the blanks between equal tokens"),
         };
-        Err(Error::new(
+        Err(Error::saying(
             ErrorKind::NoPath,
-            format!(
-                "no path: too few frames: there are {frames}, but the tokens need {least}{blanks}"
+            phrase!(
+                "no path: too few frames: there are {frames}, but the tokens need {least}{blanks}",
+                frames,
+                least,
+                blanks
             ),
         )
         .advise("give more frames or fewer tokens"))

@@ -1,8 +1,8 @@
 //! The rules under which a match can be found again from a few columns round its end.
 
 use crate::area::Pos;
-use crate::machine::{Loops, Machine, Motion};
-use crate::{Combine, Engine, Limit, Move, Place, Rules, Solver, Step};
+use crate::machine::{Automaton, Cost, Costs, Loops, Machine, Motion, Reads};
+use crate::{Combine, Engine, Limit, Move, Place, Rules, Solver};
 
 /// How far from its last column a path may stray.
 pub(super) struct Spread {
@@ -23,7 +23,7 @@ impl Spread {
         let rules = solver.rules;
         let Machine {
             motion: Motion::Steps(steps),
-            automaton: _,
+            automaton,
             costs,
             goal: _,
             ceiling: None,
@@ -53,34 +53,43 @@ impl Spread {
 
         // A move that goes rightwards, with `sign` 1, comes from the left.
         let furthest = |sign: isize| {
-            rules.moves().try_fold(0, |furthest: usize, chain| {
-                let columns = chain
-                    .steps()
-                    .iter()
-                    .map(|step| (sign * step.dc).max(0) as usize)
-                    .sum::<usize>();
-                let goes_down = chain.steps().iter().any(|step| step.dr > 0);
+            automaton.moves(steps).try_fold(0, |furthest: usize, chain| {
+                let columns: usize =
+                    chain.iter().map(|step| (sign * step.dc).max(0) as usize).sum();
+                let goes_down = chain.iter().any(|step| step.dr > 0);
                 (goes_down || columns == 0).then(|| furthest.max(columns.saturating_mul(rows)))
             })
         };
         let (left, right) = (furthest(1), furthest(-1)?);
         let stride = steps.iter().map(|step| step.dc.unsigned_abs()).max()?.max(1);
         let is_wide = left.unwrap_or(rows).saturating_add(right) < cols / 4;
-        is_wide.then(|| Self { left, right, stride, crossing: crossing(rules) })
+        let crossing = || has_crossings(steps, automaton, costs).then(|| crossing(rules))?;
+        is_wide.then(|| Self { left, right, stride, crossing: crossing() })
     }
 }
 
+/// Whether a path between two columns has a stretch from one to the other, and scores no better
+/// than that stretch unless its cells do.
+fn has_crossings(steps: &[Move], automaton: &Automaton, costs: &Costs) -> bool {
+    // A path could jump over a column, or pass it in the middle of a chain.
+    let stops_in_every_column = matches!(automaton, Automaton::Single(_) | Automaton::Runs(_))
+        && steps.iter().all(|step| (0..=1).contains(&step.dc));
+    let never_gains = |Cost { by: _, penalty, surcharge, others, cells, stretches: _ }: &Cost| {
+        surcharge.iter().chain([penalty]).all(|price| price.to_f64() >= 0.0)
+            && others.iter().chain([cells]).all(|term| match term.reads {
+                Reads::Entered | Reads::Mean | Reads::Touched | Reads::Crossed(_) => {
+                    term.factor.to_f64() >= 0.0
+                }
+                // A difference is never negative, and so is a gain under `max`.
+                Reads::Difference | Reads::Grid(_) => false,
+            })
+    };
+    stops_in_every_column && costs.iter().all(never_gains)
+}
+
+/// The rules of such a stretch, which may begin in the middle of a run.
 fn crossing(rules: &Rules) -> Option<Rules> {
-    // A path could jump over an edge, or pass it in the middle of a chain.
-    let visits_every_column = |Move { dc, .. }| (0..=1).contains(&dc);
-    let is_simple = rules.steps.moves().iter().all(|rule| {
-        rule.ends_move
-            && visits_every_column(rule.step)
-            && rule.weight.to_f64() >= 0.0
-            && rule.penalty.to_f64() >= 0.0
-    });
-    // The stretch may begin in the middle of a run. A difference is never negative, even under `max`.
     let keys = rules.to_builder().start(Place::Left).end(Place::Right);
-    let keys = keys.max_run([Limit::Any]).min_run([1]).skip_start(rules.step() == Step::Enter);
-    (is_simple && rules.step() != Step::Difference).then(|| keys.build().ok())?
+    let skips_start = !rules.machine().costs.pays_for_both_cells();
+    keys.max_run([Limit::Any]).min_run([1]).skip_start(skips_start).build().ok()
 }

@@ -91,6 +91,17 @@ fn matches_are_those_of_solving_again_and_again() {
 }
 
 #[test]
+fn a_chain_strays_as_one_move_and_has_no_crossings() {
+    let spread = |moves| {
+        let rules = open_ended(moves).build().unwrap();
+        let spread = Spread::of(&Solver::new(&rules), (5, 1000)).unwrap();
+        (spread.left, spread.crossing.is_some())
+    };
+    assert_eq!(spread("1:1,1:1+0:1,1:1+1:0"), (Some(10), false));
+    assert_eq!(spread("1:1,0:1,1:0"), (None, true));
+}
+
+#[test]
 fn ten_matches_in_a_long_series_take_little_more_than_one_pass() {
     let (rules, mut rng) = (warping().build().unwrap(), Rng::with_seed(3));
     let values: Vec<_> = (0..6008).map(|_| rng.f64()).collect();

@@ -1,12 +1,14 @@
 //! The average of some series under time warping: Petitjean's DTW barycentre averaging.
 
+use super::recurrence::MOVES;
 use super::scorer::{Comparisons, SeriesGroup, SeriesList};
 use super::tracer::Tracer;
 use crate::area::Pos;
 use crate::batch::scheduler::Scheduler;
 use crate::input::Series;
+use crate::machine::Machine;
 use crate::runtime::Reporter;
-use crate::{Error, Goal, Grid, Metric, Pairwise, Preset, Result, Rules, Solver};
+use crate::{Error, Goal, Grid, Metric, Pairwise, Result, Solver};
 
 const METRIC: Metric = Metric::SqEuclidean;
 /// The most scores that are held at once while looking for the medoid.
@@ -56,7 +58,7 @@ impl Solver<'_> {
         let comparisons = Comparisons::new(solver, &init, &all, METRIC)?;
         let order = all.by_length();
         let groups = comparisons.groups(&order);
-        let radius = traced_band(&comparisons, &rules);
+        let radius = traced_band(&comparisons, rules.machine());
 
         let first = &init.series[0];
         let shape = (first.samples(), first.features());
@@ -95,11 +97,10 @@ fn medoid<'a>(solver: &Solver, xs: &[Grid<'a>]) -> Result<Grid<'a>> {
     Ok(xs[least.unwrap_or_default()])
 }
 
-/// The radius of the band, if a [`Tracer`] finds the same paths as these rules, ties and all. The
+/// The radius of the band, if a [`Tracer`] finds the same paths as this `machine`, ties and all. The
 /// inner `None` means that there is no band.
-fn traced_band(comparisons: &Comparisons, rules: &Rules) -> Option<Option<usize>> {
-    let has_its_order =
-        rules.moves().eq(Rules::from(Preset::Corner).moves()) && !rules.is_transposed();
+fn traced_band(comparisons: &Comparisons, machine: &Machine) -> Option<Option<usize>> {
+    let has_its_order = machine.motion.steps() == MOVES && !machine.transposed;
     comparisons.recurrence.filter(|it| has_its_order && !it.is_weighted()).map(|it| it.band)
 }
 

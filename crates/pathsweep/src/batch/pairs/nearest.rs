@@ -6,6 +6,7 @@ use std::collections::BinaryHeap;
 use super::bounds::{Around, BoundedSeries, LowerBounds};
 use super::scorer::{Comparisons, Scorer, SeriesGroup, SeriesList, signed};
 use crate::batch::scheduler::Scheduler;
+use crate::error::phrase;
 use crate::input::{LANES, Series, matrix};
 use crate::simd::Backend;
 use crate::{Error, Grid, Metric, Result, Solver};
@@ -53,7 +54,7 @@ impl Solver<'_> {
         if !(1..=ys.len()).contains(&count) {
             let most = ys.len();
             let cause = format!("count is {count}, but there are {most} series to choose from");
-            return Err(Error::input(cause).advise(format!("ask for 1 to {most}")));
+            return Err(Error::input(cause).advise(phrase!("ask for 1 to {most}", most)));
         }
         let rules = self.rules.for_series()?;
         let solver = &self.under(&rules);

@@ -7,6 +7,7 @@ use super::packed::Packed;
 use super::recurrence::Recurrence;
 use super::tiles;
 use super::ways::{Extent, Ways};
+use crate::error::phrase;
 use crate::input::{LANES, Series, unpadded};
 use crate::runtime::{Reporter, pages};
 use crate::{Error, ErrorKind, Goal, Grid, Metric, Pairwise, Result, Solver};
@@ -91,8 +92,13 @@ impl<'a> Comparisons<'a> {
         });
         let (first, _, features) = named.next().unwrap_or_default();
         if let Some((name, index, found)) = named.find(|&(.., found)| found != features) {
-            return Err(Error::input(format!(
-                "{first}[0] has {features} features but {name}[{index}] has {found}"
+            return Err(Error::input(phrase!(
+                "{first}[0] has {features} features but {name}[{index}] has {found}",
+                first,
+                features,
+                name,
+                index,
+                found
             ))
             .advise("give each series as (samples, features), with the same features"));
         }

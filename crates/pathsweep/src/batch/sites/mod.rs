@@ -15,6 +15,8 @@ pub use origins::Origins;
 
 use shared::Shared;
 
+use crate::error::{Phrase, phrase};
+use crate::machine::{Loops, Machine};
 use crate::solve::formulas::ask_of_keys;
 use crate::{Engine, Error, Goal, Input, Place, Result, Solver};
 
@@ -32,15 +34,37 @@ impl Solver<'_> {
                 .advise("ask for min and for max in turn"));
         }
         if sites.is_empty() || sites.iter().any(|site| site.is_empty()) {
-            return Err(Error::rules(format!("`{key}` lacks a place"))
+            return Err(Error::rules(phrase!("{key} lacks a place", key = Phrase::key(key)))
                 .advise("give at least one for each site"));
         }
         Ok(())
     }
 
-    /// Whether `graph/search` answers these rules.
+    /// Whether `graph/search` answers these rules, so that one search can serve every site.
     fn is_searched(&self) -> bool {
-        self.engine == Engine::Auto && self.rules.can_loop && self.rules.formulas.is_none()
+        let Machine {
+            motion: _,
+            automaton: _,
+            costs: _,
+            goal: _,
+            ceiling: _,
+            combine: _,
+            scores_start: _,
+            starts: _,
+            waypoints: _,
+            ends: _,
+            closed: _,
+            transposed: _,
+            wraps: _,
+            corridor: _,
+            walls: _,
+            loops: Loops::ByReversing | Loops::Freely,
+            formulas: None,
+        } = self.rules.machine()
+        else {
+            return false;
+        };
+        self.engine == Engine::Auto
     }
 
     /// Asks a `question` under rules with no formulas, which `graph/search` can answer. It is

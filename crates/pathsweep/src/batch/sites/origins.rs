@@ -68,7 +68,7 @@ impl Solver<'_> {
         if self.rules.closed {
             return Err(Error::rules("a `closed` path has no origin").advise("leave `closed` out"));
         }
-        if !self.is_searched() || !self.rules.via.is_empty() {
+        if !self.is_searched() || !self.rules.machine().waypoints.is_empty() {
             return self.origins_by_tables(input, starts);
         }
         let rules = &self.rules.between(Some(&starts.concat()), None);

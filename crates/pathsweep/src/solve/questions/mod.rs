@@ -6,6 +6,7 @@ mod soft;
 #[cfg(test)]
 mod tests;
 mod through;
+mod through_table;
 
 pub use count::{Count, Counting};
 pub use soft::Soft;

@@ -2,6 +2,7 @@
 
 use super::{Job, Method, check_one_goal};
 use crate::algebra::{Mass, SoftMin};
+use crate::error::phrase;
 use crate::graph::{Gradient, Graph};
 use crate::runtime::pages;
 use crate::simd::Element;
@@ -122,9 +123,8 @@ pub(in crate::solve) fn soft(
 
 fn check(rules: &Rules, gamma: f64) -> Result<()> {
     if !(gamma > 0.0 && gamma.is_finite()) {
-        return Err(
-            Error::rules(format!("`gamma` is {gamma}")).advise("give a finite number above 0")
-        );
+        return Err(Error::rules(phrase!("`gamma` is {gamma}", gamma))
+            .advise("give a finite number above 0"));
     }
     if rules.combine == Combine::Worst {
         return Err(Error::rules(

@@ -18,6 +18,7 @@ use screen::Screen;
 use super::kernel::{PairKernel, Pairs};
 use super::packed::Packed;
 use super::recurrence::Recurrence;
+use crate::error::phrase;
 use crate::input::{CacheLine, LANES, Series, unpadded};
 use crate::runtime::Reporter;
 use crate::simd::{Backend, Element, autovectorize};
@@ -153,7 +154,8 @@ impl Solver<'_> {
 fn check_values(name: &str, grid: Grid, backend: Backend, reporter: &mut Reporter) -> Result<()> {
     if grid.is_empty() || grid.walls.is_some() {
         let fault = if grid.is_empty() { "is empty" } else { "is masked" };
-        return Err(Error::input(format!("{name} {fault}")).advise("give a number for each sample"));
+        return Err(Error::input(phrase!("{name} {fault}", name, fault))
+            .advise("give a number for each sample"));
     }
     let limit = if grid.cells.kind().is_float() { HUGE } else { f64::EXACT };
     let Some((sample, feature)) = grid.find_outside(-limit..=limit, backend, reporter)? else {
@@ -164,7 +166,13 @@ fn check_values(name: &str, grid: Grid, backend: Backend, reporter: &mut Reporte
         true => "subtract an offset, or scale the values down",
         false => "fill it in, or search the parts on either side of it",
     };
-    Err(Error::input(format!("sample {sample} of {name} holds {value:?}")).advise(remedy))
+    Err(Error::input(phrase!(
+        "sample {sample} of {name} holds {value}",
+        sample,
+        name,
+        value = format!("{value:?}")
+    ))
+    .advise(remedy))
 }
 
 fn check_shapes(query: Grid, series: Grid) -> Result<()> {
