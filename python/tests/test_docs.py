@@ -4,7 +4,6 @@ With PATHSWEEP_PICTURES set to a folder, the pages run there, and so draw their 
 """
 
 import doctest
-import importlib.util
 import os
 import re
 import shutil
@@ -60,8 +59,8 @@ def test_pages(page, tmp_path, monkeypatch):
     monkeypatch.chdir(os.environ.get("PATHSWEEP_PICTURES", tmp_path))
     names = {}
     for block in re.findall(r"^```python\n(.*?)^```", read(page), re.MULTILINE | re.DOTALL):
-        if "import torch" in block and not importlib.util.find_spec("torch"):
-            continue
+        if "import torch" in block:
+            continue  # test_torch.py runs it.
         if block.startswith(">>>"):
             run_session(block, page, names)
         else:

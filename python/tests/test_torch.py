@@ -1,6 +1,8 @@
 """PyTorch itself. These tests are skipped where it is not installed."""
 
 import doctest
+import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -19,6 +21,18 @@ def stack(rng):
 def test_the_docstring():
     session = doctest.DocTestParser().get_doctest(soft.__doc__, {}, "soft", None, None)
     assert doctest.DocTestRunner().run(session) == (0, 5)
+
+
+def test_the_examples_in_the_docs():
+    root = Path(__file__).parents[2]
+    pages = [*root.glob("README*.md"), *root.glob("docs/*.md")]
+    text = "\n".join(page.read_text(encoding="utf-8") for page in pages)
+    blocks = re.findall(r"^```python\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+    examples = "\n".join(block for block in blocks if "import torch" in block)
+    session = doctest.DocTestParser().get_doctest(examples, {}, "docs", None, None)
+    outcome = doctest.DocTestRunner().run(session)
+    assert outcome.attempted
+    assert not outcome.failed
 
 
 @pytest.mark.parametrize("rules", [{}, {"goal": "max"}, {"weights": [2, 1, 1], "band": 1}])
