@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use pathsweep::__private::Message;
+use pathsweep::__private::{Message, phrase};
 use pathsweep::{Error, ErrorKind, Result};
 
 /// An error in what a file holds. `GridFile` and `Reader` put the file's name in front.
@@ -13,11 +13,11 @@ pub(crate) fn invalid(message: impl Into<Message>) -> Error {
 }
 
 pub(crate) fn corrupt(fault: impl Display) -> Error {
-    invalid(format!("the file is corrupt: {fault}")).advise("copy or save it again")
+    invalid(phrase!("the file is corrupt: {fault}", fault)).advise("copy or save it again")
 }
 
 pub(crate) fn cut_off(fault: impl Display) -> Error {
-    invalid(format!("the file is cut off, or its header is wrong: {fault}"))
+    invalid(phrase!("the file is cut off, or its header is wrong: {fault}", fault))
         .advise("copy or save it again")
 }
 

@@ -58,7 +58,7 @@ macro_rules! named {
                     _ => {
                         let names = [$($name),+].join(", ");
                         let message = format!("unknown {} {text:?}", $what);
-                        Err(Error::new(ErrorKind::Rules, message).advise(format!("choose from {names}")))
+                        Err(Error::new(ErrorKind::Rules, message).advise(phrase!("choose from {names}", names)))
                     }
                 }
             }

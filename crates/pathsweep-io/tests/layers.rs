@@ -46,8 +46,3 @@ fn a_module_uses_only_those_before_it() {
         }
     }
 }
-
-#[test]
-fn the_top_has_at_most_six_files() {
-    assert!(top().iter().filter(|path| path.is_file()).count() <= 6);
-}

@@ -8,6 +8,7 @@ use super::ahead::Ahead;
 use super::input::Input;
 use super::window::MAX_GAP;
 use crate::error::invalid;
+use pathsweep::__private::phrase;
 
 pub(crate) const MAGIC: &[u8] = b"\x1f\x8b";
 
@@ -63,7 +64,7 @@ impl Read for Gzip {
                 io::ErrorKind::InvalidInput => format!("corrupt ({error})"),
                 _ => return error,
             };
-            let error = invalid(format!("the gzip stream is {fault}"));
+            let error = invalid(phrase!("the gzip stream is {fault}", fault));
             io::Error::other(error.advise("copy or compress the file again"))
         })
     }

@@ -3,6 +3,7 @@
 use std::io::{self, BufReader, Read};
 
 use flate2::bufread::DeflateDecoder;
+use pathsweep::__private::phrase;
 use pathsweep::{Error, Result};
 use rawzip::{ReaderAt, ZipArchive, ZipArchiveEntryWayfinder, ZipLocator};
 
@@ -85,15 +86,18 @@ impl Archive {
         let name = quote(entry.name.as_bytes());
         let sizes = match entry.method {
             _ if entry.is_encrypted => {
-                return Err(
-                    invalid(format!("{name} is encrypted")).advise("save it with no password")
-                );
+                return Err(invalid(phrase!("{name} is encrypted", name))
+                    .advise("save it with no password"));
             }
             STORED => entry.packed_size..=entry.packed_size,
             DEFLATED => 0..=entry.packed_size.saturating_mul(MAX_DEFLATE_RATIO),
             method => {
-                return Err(invalid(format!("{name} is packed by zip method {method}"))
-                    .advise("save it stored or deflated"));
+                return Err(invalid(phrase!(
+                    "{name} is packed by zip method {method}",
+                    name,
+                    method
+                ))
+                .advise("save it stored or deflated"));
             }
         };
         if !sizes.contains(&entry.size) {

@@ -1,12 +1,16 @@
 //! The header of an `.npy` file: a Python dictionary of `descr`, `fortran_order` and `shape`.
+//!
+//! It is read here, and not by a crate, so that a header past our limit is refused before it is
+//! allocated, and each type that is no grid's gets its own remedy.
 
 use std::io::Read;
 
+use pathsweep::__private::phrase;
 use pathsweep::{Error, Result};
 
 use crate::bytes::block::Kind;
 use crate::bytes::input::read_error;
-use crate::bytes::limits::{self};
+use crate::bytes::limits;
 use crate::error::{corrupt, invalid, quote};
 use crate::settings::Purpose;
 
@@ -41,8 +45,12 @@ impl NpyHeader {
             [0x93, b'N', b'U', b'M', b'P', b'Y', 1, _] => 2,
             [0x93, b'N', b'U', b'M', b'P', b'Y', 2 | 3, _] => 4,
             [0x93, b'N', b'U', b'M', b'P', b'Y', major, minor] => {
-                return Err(invalid(format!("version {major}.{minor} of .npy is unknown"))
-                    .advise("save it with `numpy.save`"));
+                return Err(invalid(phrase!(
+                    "version {major}.{minor} of .npy is unknown",
+                    major,
+                    minor
+                ))
+                .advise("save it with `numpy.save`"));
             }
             _ => {
                 return Err(
@@ -106,8 +114,10 @@ impl NpyHeader {
             _ if self.shape.iter().filter(|&&side| side > 1).count() == 2 => "save `a.squeeze()`",
             _ => "save one slice of it, such as `a[0]` or `a[:, :, 0]`",
         };
-        Err(invalid(format!(
-            "the array is {count}-D, of shape {tuple}, but a grid has 2 dimensions"
+        Err(invalid(phrase!(
+            "the array is {count}-D, of shape {tuple}, but a grid has 2 dimensions",
+            count,
+            tuple
         ))
         .advise(remedy))
     }
@@ -142,6 +152,10 @@ fn not_numbers(class: char, descr: &str) -> Error {
         'f' => ("another machine's long doubles", "`a.astype(float)`"),
         _ => ("an unknown type", "it as integers or floats"),
     };
-    invalid(format!("the array holds {what} (dtype {})", quote(descr.as_bytes())))
-        .advise(format!("save {remedy}"))
+    invalid(phrase!(
+        "the array holds {what} (dtype {descr})",
+        what,
+        descr = quote(descr.as_bytes())
+    ))
+    .advise(phrase!("save {remedy}", remedy))
 }

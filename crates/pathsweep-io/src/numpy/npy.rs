@@ -2,7 +2,7 @@
 
 use std::io::{Read, Seek, SeekFrom};
 
-use pathsweep::__private::Message;
+use pathsweep::__private::{Message, phrase};
 use pathsweep::{Error, Grid, Result, RowSource};
 
 use super::header::{Dtype, NpyHeader};
@@ -108,10 +108,7 @@ impl Array {
     }
 
     fn too_long(&self) -> Error {
-        invalid(format!(
-            "more follows the array of shape {}, so its header is wrong or arrays were appended",
-            self.header.tuple()
-        ))
+        invalid(phrase!("more follows the array of shape {tuple}, so its header is wrong or arrays were appended", tuple = self.header.tuple()))
         .advise("save one array to a file")
     }
 

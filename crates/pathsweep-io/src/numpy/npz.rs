@@ -1,5 +1,6 @@
 //! NumPy's `.npz`: a zip archive of arrays, one of which is the grid.
 
+use pathsweep::__private::phrase;
 use pathsweep::Result;
 
 use super::header::NpyHeader;
@@ -49,8 +50,8 @@ pub(crate) fn open_archive(
                 |name: fn(&Listing) -> &str| arrays.iter().find(|entry| name(entry) == wanted);
             find(key).or(find(|entry| &entry.name)).copied().ok_or_else(|| {
                 let (wanted, all) = (quote(wanted.as_bytes()), describe(archive, &arrays));
-                invalid(format!("there is no array {wanted}"))
-                    .point_to(format!("choose one of {all}"), "key")
+                invalid(phrase!("there is no array {wanted}", wanted))
+                    .point_to(phrase!("choose one of {all}", all), "key")
             })?
         }
         (None, [only]) => only,
@@ -93,9 +94,11 @@ fn only_grid<'a>(archive: &Archive, arrays: &[&'a Listing]) -> Result<&'a Listin
         }
         [only] if arrays.len() <= MAX_SURVEYED => return Ok(only),
         [] if arrays.len() <= MAX_SURVEYED => {
-            invalid(format!("none of its arrays is 2-D: {}", all())).advise("save one that is")
+            invalid(phrase!("none of its arrays is 2-D: {all}", all = all()))
+                .advise("save one that is")
         }
-        _ => invalid("it has several arrays").point_to(format!("choose one of {}", all()), "key"),
+        _ => invalid("it has several arrays")
+            .point_to(phrase!("choose one of {all}", all = all()), "key"),
     })
 }
 

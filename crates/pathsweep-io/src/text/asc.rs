@@ -13,6 +13,7 @@
 
 use std::collections::HashMap;
 
+use pathsweep::__private::{Phrase, phrase};
 use pathsweep::Result;
 
 use super::fields::{self, SPACE};
@@ -88,8 +89,12 @@ impl AscHeader {
             let is_sound = value
                 .is_some_and(|value| header.values.insert(key, value.number.to_f64()).is_none());
             if !is_sound {
-                return Err(invalid(format!("line {}: {} is wrong", text.line, quote(line)))
-                    .advise(format!("give `{key}` once, with one number")));
+                return Err(invalid(phrase!(
+                    "line {line}: {text} is wrong",
+                    line = text.line,
+                    text = quote(line)
+                ))
+                .advise(phrase!("give {key} once, with one number", key = Phrase::key(key))));
             }
             if key == "nrows" {
                 header.line = text.line;
@@ -102,8 +107,12 @@ impl AscHeader {
     fn get(&self, key: &str, kind: &str, be: fn(f64) -> bool) -> Result<f64> {
         self.values.get(key).copied().filter(|&value| value.is_finite() && be(value)).ok_or_else(
             || {
-                invalid(format!("an Esri ASCII grid needs a line with `{key}` and {kind}"))
-                    .advise("add or correct it")
+                invalid(phrase!(
+                    "an Esri ASCII grid needs a line with {key} and {kind}",
+                    key = Phrase::key(key),
+                    kind
+                ))
+                .advise("add or correct it")
             },
         )
     }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use pathsweep::__private::phrase;
 use pathsweep::{Error, Result};
 
 use super::xml::{Node, Xml};
@@ -242,7 +243,7 @@ pub(super) fn not_a_workbook(archive: &Archive) -> Error {
     } else {
         ("a zip archive with no workbook in it", "unpack it, or pipe the grid from `unzip -p`")
     };
-    invalid(format!("this is {what}, which cannot be read")).advise(remedy)
+    invalid(phrase!("this is {what}, which cannot be read", what)).advise(remedy)
 }
 
 #[cfg(test)]

@@ -17,7 +17,7 @@ mod xml;
 
 use std::sync::Arc;
 
-use pathsweep::__private::Message;
+use pathsweep::__private::{Message, phrase};
 use pathsweep::Result;
 
 use crate::bytes::input::Input;
@@ -60,7 +60,7 @@ fn open_book(archive: &Archive, book: Book, settings: &Settings) -> Result<Box<d
     let name = |tab: &Tab| quote(tab.name.as_bytes());
     let with_choice = |cause: String| {
         let names = list(book.tabs.iter().map(name));
-        Message::new(cause).point_to(format!("choose one of {names}"), "sheet")
+        Message::new(cause).point_to(phrase!("choose one of {names}", names), "sheet")
     };
     let candidates: Vec<_> = match &settings.sheet {
         Some(wanted) => vec![find(&book.tabs, wanted).ok_or_else(|| {

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::io::{self, BufReader, Read, Take};
 use std::sync::Arc;
 
+use pathsweep::__private::phrase;
 use pathsweep::{Error, Result};
 use quick_xml::escape::{resolve_xml_entity, unescape};
 use quick_xml::events::{BytesStart, Event};
@@ -65,8 +66,10 @@ impl Xml {
         let name = quote(part.as_bytes());
         let entry = archive.find(part).ok_or_else(|| corrupt(format!("{name} is missing")))?;
         if entry.size > ANY_RATIO_UP_TO && entry.size / MAX_RATIO > entry.packed_size {
-            return Err(invalid(format!(
-                "{name} unpacks to over {MAX_RATIO} times its size, like a compression bomb"
+            return Err(invalid(phrase!(
+                "{name} unpacks to over {max_ratio} times its size, like a compression bomb",
+                name,
+                max_ratio = MAX_RATIO
             ))
             .advise("if the workbook is sound, save the sheet as CSV"));
         }

@@ -1,5 +1,5 @@
 //! The arguments of a function as JSON values: one to a line, or named as a statement shows them,
-//! as in `grid = [[1,2],[3,4]], k = 1`.
+//! as in `grid = [[1,2],[3,4]], k = 1`. The named form is not JSON, so no JSON parser takes it.
 
 use pathsweep::{Error, Result};
 

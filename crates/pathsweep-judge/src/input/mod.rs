@@ -178,6 +178,6 @@ fn past_limits(line: u64, breach: Phrase) -> Error {
 }
 
 fn empty() -> Error {
-    let message = phrase!("the input is empty; give the contest's input as a file, or pipe it in");
-    at(1, message)
+    at(1, phrase!("the input is empty"))
+        .advise("give the contest's input, as its statement shows it")
 }

@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 use super::{Graph, Node};
 use crate::algebra::{Lane, Paths};
 use crate::area::Pos;
+use crate::error::phrase;
 use crate::problem::{CellSet, Outcome, Problem};
 use crate::runtime::Reporter;
 use crate::{Error, Limit, Result, Rules};
@@ -180,7 +181,7 @@ fn refuse_too_many<T: Lane>(graph: &Graph<T>, reporter: &mut Reporter) -> Result
         if steps > MAX_STEPS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     })?;
     if steps > MAX_STEPS {
-        return Err(Error::rules(format!("this grid has too many paths for the `exhaustive` engine, which takes at most {MAX_STEPS} steps")).advise("use a smaller grid, or the `table` or `auto` engine"));
+        return Err(Error::rules(phrase!("this grid has too many paths for the `exhaustive` engine, which takes at most {max_steps} steps", max_steps = MAX_STEPS)).advise("use a smaller grid, or the `table` or `auto` engine"));
     }
     Ok(())
 }

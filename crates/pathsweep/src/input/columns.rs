@@ -8,6 +8,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use super::copy::with_word;
 use super::{Buffer, LazyGrid, Strides, Supply, WindowRequest};
 use crate::area::Pos;
+use crate::error::phrase;
 use crate::{Error, Grid, Input, Result};
 
 /// A grid that is never stored: its column `j` is column `index[j]` of another grid.
@@ -67,9 +68,11 @@ impl<'a> Columns<'a> {
     pub fn new(scores: Grid<'a>, index: &'a [usize]) -> Result<Self> {
         match index.iter().position(|&col| col >= scores.cols) {
             None => Ok(Self { scores, index, pairs: ColumnPairs::new(index) }),
-            Some(place) => Err(Error::input(format!(
-                "index[{place}] is {}, but the scores have only {} columns",
-                index[place], scores.cols
+            Some(place) => Err(Error::input(phrase!(
+                "index[{place}] is {col}, but the scores have only {cols} columns",
+                place,
+                col = index[place],
+                cols = scores.cols
             ))
             .advise("count them from 0")),
         }

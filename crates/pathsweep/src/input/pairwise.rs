@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::series::{CacheLine, LANES, Series, unpadded};
 use super::{Buffer, Cells, Comparison, LazyGrid, WindowRequest, matrix, pieces};
 use crate::area::{Area, Pos};
+use crate::error::phrase;
 use crate::runtime::pages;
 use crate::simd::Backend;
 use crate::{Error, Grid, Metric, Result};
@@ -42,8 +43,12 @@ impl Pairwise {
     /// [`Metric::Cosine`], also if a sample is all zeros.
     pub fn new(x: Grid<'_>, y: Grid<'_>, metric: Metric) -> Result<Self> {
         if x.cols != y.cols {
-            return Err(Error::input(format!("x has {} features but y has {}", x.cols, y.cols))
-                .advise("give each as (samples, features), with the same features"));
+            return Err(Error::input(phrase!(
+                "x has {of_x} features but y has {of_y}",
+                of_x = x.cols,
+                of_y = y.cols
+            ))
+            .advise("give each as (samples, features), with the same features"));
         }
         let (first, second) = (Series::new(&"x", x, metric)?, Series::new(&"y", y, metric)?);
         if first.is_rounded() || second.is_rounded() {
@@ -74,8 +79,12 @@ impl Pairwise {
         const ROWS_AT_ONCE: usize = 16;
         let (height, width) = self.shape();
         if rows.end > height || cols.end > width {
-            return Err(Error::input(format!(
-                "rows {rows:?} and columns {cols:?} reach outside the {height} x {width} grid"
+            return Err(Error::input(phrase!(
+                "rows {rows} and columns {cols} reach outside the {height} x {width} grid",
+                rows = format!("{rows:?}"),
+                cols = format!("{cols:?}"),
+                height,
+                width
             ))
             .advise("ask for fewer"));
         }

@@ -7,6 +7,7 @@ use fearless_simd::prelude::*;
 
 use super::{CellType, with_cells};
 use crate::algebra::Value;
+use crate::error::phrase;
 use crate::runtime::pages;
 use crate::simd::Element;
 use crate::{Error, Grid, Metric, Result};
@@ -49,8 +50,9 @@ pub(crate) struct Series {
 impl Series {
     /// Reads a grid with a row for each sample. Under [`Metric::Cosine`] each is scaled to length 1.
     pub fn new(name: &dyn Display, grid: Grid<'_>, metric: Metric) -> Result<Self> {
-        let refuse =
-            |fault, advice: &str| Err(Error::input(format!("{name} {fault}")).advise(advice));
+        let refuse = |fault, advice: &str| {
+            Err(Error::input(phrase!("{name} {fault}", name, fault)).advise(advice))
+        };
         if grid.is_empty() {
             return refuse("is empty", "give it at least one sample and one feature");
         }
@@ -162,8 +164,15 @@ impl Series {
             .map(|(sample, feature)| (sample, self.value(sample, feature)))
             .find(|(_, value)| value.is_nan() || value.abs() > limit)
             .expect("one value is unsound");
-        Err(Error::input(format!("sample {sample} of {name} holds {value:?}")).advise(format!(
-            "fill it in or drop it, since values must be finite and below {limit:.0e}"
+        Err(Error::input(phrase!(
+            "sample {sample} of {name} holds {value}",
+            sample,
+            name,
+            value = format!("{value:?}")
+        ))
+        .advise(phrase!(
+            "fill it in or drop it, since values must be finite and below {limit}",
+            limit = format!("{limit:.0e}")
         )))
     }
 
@@ -175,8 +184,10 @@ impl Series {
             }
             for (sample, norm) in (panel * LANES..).zip(&mut norms) {
                 if *norm == 0.0 && sample < self.samples {
-                    return Err(Error::input(format!(
-                        "sample {sample} of {name} is all zeros, which has no cosine"
+                    return Err(Error::input(phrase!(
+                        "sample {sample} of {name} is all zeros, which has no cosine",
+                        sample,
+                        name
                     ))
                     .advise("drop it, or use another metric"));
                 }

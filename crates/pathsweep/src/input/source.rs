@@ -29,7 +29,7 @@ pub trait RowSource {
 
     /// Makes `row` the next to be read. It is one that has been read before.
     fn seek(&mut self, row: usize) -> Result<()> {
-        Err(Error::new(ErrorKind::Io, format!("this source cannot go back to row {row}")))
+        Err(Error::saying(ErrorKind::Io, phrase!("this source cannot go back to row {row}", row)))
     }
 
     /// Whether each row that [`read`](Self::read) gives is really a column of the grid, as in a

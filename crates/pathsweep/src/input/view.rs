@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::{Cells, with_cells};
 use crate::algebra::Value;
+use crate::error::phrase;
 use crate::simd::Prefetch;
 use crate::{Cell, Error, Number, Result};
 
@@ -55,8 +56,13 @@ impl<'a> Grid<'a> {
         let (rows, cols) = shape;
         if rows.checked_mul(cols) != Some(cells.len()) {
             let count = cells.len();
-            return Err(Error::input(format!("{count} cells do not make a {rows} x {cols} grid"))
-                .advise("check the shape"));
+            return Err(Error::input(phrase!(
+                "{count} cells do not make a {rows} x {cols} grid",
+                count,
+                rows,
+                cols
+            ))
+            .advise("check the shape"));
         }
         Ok(Self::dense(C::erase(cells), shape))
     }
@@ -85,11 +91,12 @@ impl<'a> Grid<'a> {
         let span = |count: usize, stride: isize| (count as i128 - 1) * stride as i128;
         let spans = [span(shape.0, strides.0), span(shape.1, strides.1)];
         if spans[0].abs().saturating_add(spans[1].abs()) >= cells.len() as i128 {
-            return Err(Error::input(format!(
-                "a {} x {} grid with strides {strides:?} does not fit in {} cells",
-                shape.0,
-                shape.1,
-                cells.len()
+            return Err(Error::input(phrase!(
+                "a {rows} x {cols} grid with strides {strides} does not fit in {cells} cells",
+                rows = shape.0,
+                cols = shape.1,
+                strides = format!("{strides:?}"),
+                cells = cells.len()
             ))
             .advise("check the shape and strides"));
         }
@@ -104,9 +111,12 @@ impl<'a> Grid<'a> {
     /// If `mask` has another shape, or its cells are not `bool` or `u8`.
     pub fn with_walls(self, mask: Grid<'a>) -> Result<Self> {
         match mask.cells {
-            _ if mask.shape() != self.shape() => Err(Error::input(format!(
-                "the mask of walls is {} x {}, but the grid is {} x {}",
-                mask.rows, mask.cols, self.rows, self.cols
+            _ if mask.shape() != self.shape() => Err(Error::input(phrase!(
+                "the mask of walls is {rows} x {cols}, but the grid is {height} x {width}",
+                rows = mask.rows,
+                cols = mask.cols,
+                height = self.rows,
+                width = self.cols
             ))
             .advise("give them the same shape")),
             Cells::U8(flags) => Ok(Self { walls: Some((flags, mask.layout)), ..self }),

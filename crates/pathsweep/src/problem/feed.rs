@@ -2,6 +2,7 @@
 
 use super::{Orientation, Problem};
 use crate::area::{Area, Pos, UNKNOWN_HEIGHT};
+use crate::error::phrase;
 use crate::input::{Buffer, LazyFeed, Spool};
 use crate::runtime::Reporter;
 use crate::{Error, Grid, Result, RowSource};
@@ -184,9 +185,9 @@ impl<'a> Stream<'a> {
 
     fn finish(&mut self) -> Result<()> {
         if !std::mem::replace(&mut self.has_ended, true) && self.source.read(1)?.is_some() {
-            return Err(Error::input(format!(
-                "the source has more than the {} rows it stated",
-                self.shape.0
+            return Err(Error::input(phrase!(
+                "the source has more than the {rows} rows it stated",
+                rows = self.shape.0
             )));
         }
         Ok(())
@@ -220,13 +221,16 @@ fn refuse_rest(
 
 fn check_block(block: Grid<'_>, row: usize, width: usize) -> Result<()> {
     if block.rows == 0 {
-        return Err(Error::input(format!("the source gave an empty block at row {row}"))
+        return Err(Error::input(phrase!("the source gave an empty block at row {row}", row))
             .advise("end it with `None`"));
     }
     if block.cols != width {
         let cols = block.cols;
-        return Err(Error::input(format!(
-            "row {row} has {cols} cells, but the grid is {width} wide"
+        return Err(Error::input(phrase!(
+            "row {row} has {cols} cells, but the grid is {width} wide",
+            row,
+            cols,
+            width
         ))
         .advise("mend the row, or set `ragged`"));
     }
@@ -235,8 +239,10 @@ fn check_block(block: Grid<'_>, row: usize, width: usize) -> Result<()> {
 
 fn check_height(found: usize, stated: usize) -> Result<()> {
     if found != stated {
-        return Err(Error::input(format!(
-            "the source has {found} rows, but {stated} were expected; was it cut off, or changed?"
+        return Err(Error::input(phrase!(
+            "the source has {found} rows, but {stated} were expected; was it cut off, or changed?",
+            found,
+            stated
         )));
     }
     Ok(())

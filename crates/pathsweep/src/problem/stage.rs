@@ -149,8 +149,13 @@ impl Staging<'_> {
                 _ => ("penalties", self.problem.to_input((corner.0 + row, corner.1 + col))),
             };
             let name = &machine.costs.grids[number];
-            Error::input(format!(
-                "the grid {name:?} in `{key}` holds {value} at row {row}, column {col}"
+            Error::input(phrase!(
+                "the grid {name} in {key} holds {value} at row {row}, column {col}",
+                name = format!("{name:?}"),
+                key = Phrase::key(key),
+                value,
+                row,
+                col
             ))
             .advise("give a number that a score can hold")
             .advise("inf to forbid the step, under either `goal`")

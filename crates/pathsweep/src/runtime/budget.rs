@@ -27,8 +27,10 @@ pub fn parse_size(text: &str) -> Result<usize> {
         Ok(number) if (0.0..f64::INFINITY).contains(&number) => {
             Ok((number * (1u64 << shift) as f64) as usize)
         }
-        _ => Err(Error::rules(format!("{text:?} is not a size of memory"))
-            .advise("write one like 64M or 2G")),
+        _ => {
+            Err(Error::rules(phrase!("{text} is not a size of memory", text = format!("{text:?}")))
+                .advise("write one like 64M or 2G"))
+        }
     }
 }
 

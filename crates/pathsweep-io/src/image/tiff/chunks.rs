@@ -1,7 +1,7 @@
 //! Decoding a page, a row at a time.
 //!
 //! The image is cut into bands: a strip, or a row of tiles. A strip is unpacked as it is read,
-//! however large, which decoders that give whole strips cannot do. A band of tiles is held.
+//! however large. A band of tiles is held.
 
 use std::io::{self, Cursor, Read};
 

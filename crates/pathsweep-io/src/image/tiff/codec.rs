@@ -3,6 +3,7 @@
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use fax::decoder::{DecodeStatus, Group4Decoder, pels};
+use pathsweep::__private::phrase;
 use pathsweep::Result;
 use weezl::decode::Decoder;
 use weezl::{BitOrder, LzwStatus};
@@ -46,8 +47,12 @@ impl Codec {
             50002 | 52546 => "JPEG XL",
             _ => "unknown",
         };
-        Err(invalid(format!("its compression ({name}, number {number}) cannot be read"))
-            .advise("save it with Deflate or LZW"))
+        Err(invalid(phrase!(
+            "its compression ({name}, number {number}) cannot be read",
+            name,
+            number
+        ))
+        .advise("save it with Deflate or LZW"))
     }
 
     /// A bound on what one byte unpacks to, in a chunk whose rows take `line` bytes.

@@ -2,6 +2,7 @@
 
 use std::io::{BufReader, Read};
 
+use pathsweep::__private::phrase;
 use pathsweep::Result;
 
 use crate::bytes::span::SharedFile;
@@ -189,9 +190,8 @@ impl Directory {
     pub fn number(&self, tag: Tag) -> Result<Option<u64>> {
         let values = self.numbers(tag, u16::MAX.into())?;
         if values.windows(2).any(|pair| pair[0] != pair[1]) {
-            return Err(
-                invalid(format!("its channels differ in {tag:?}")).advise("save one channel")
-            );
+            return Err(invalid(phrase!("its channels differ in {tag}", tag = format!("{tag:?}")))
+                .advise("save one channel"));
         }
         Ok(values.first().copied())
     }

@@ -1,6 +1,6 @@
 //! What a page's tags say: how its pixels are cut into chunks (strips or tiles).
 
-use pathsweep::__private::Message;
+use pathsweep::__private::{Message, phrase};
 use pathsweep::Result;
 
 use super::codec::Codec;
@@ -214,8 +214,12 @@ fn predictor(
         2 if bits.is_multiple_of(8) => Predictor::Horizontal,
         3 if bits.is_multiple_of(8) => Predictor::Float,
         other => {
-            return Err(invalid(format!("predictor {other} on {bits}-bit samples cannot be read"))
-                .advise("save it with none"));
+            return Err(invalid(phrase!(
+                "predictor {other} on {bits}-bit samples cannot be read",
+                other,
+                bits
+            ))
+            .advise("save it with none"));
         }
     };
     if matches!(codec, Codec::None | Codec::PackBits) {

@@ -1,4 +1,7 @@
 //! TIFF and GeoTIFF: the first page, with its mask and its place on a map.
+//!
+//! The `tiff` crate only writes for us. Its decoder gives a whole strip at once, and one strip may be
+//! the whole image, so it could not keep a large raster within the budget.
 
 mod chunks;
 mod codec;

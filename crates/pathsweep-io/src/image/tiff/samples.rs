@@ -13,7 +13,8 @@ use crate::settings::Settings;
 const JPEG: u64 = 7;
 
 pub(super) fn unsupported(what: impl std::fmt::Display) -> Error {
-    invalid(format!("{what} cannot be read")).advise("save the image as plain greyscale or RGB")
+    invalid(phrase!("{what} cannot be read", what))
+        .advise("save the image as plain greyscale or RGB")
 }
 
 /// The pixels of an image, with every sample that the file stores. On a map, a palette only shows
@@ -97,7 +98,7 @@ pub(super) fn sample_type(page: &Directory) -> Result<(Kind, usize)> {
         _ => None,
     };
     let kind = kind.ok_or_else(|| {
-        invalid(format!("{bits}-bit {name} samples cannot be read"))
+        invalid(phrase!("{bits}-bit {name} samples cannot be read", bits, name))
             .advise("save them in 16, 32 or 64 bits")
     })?;
     Ok((kind, bits as usize))

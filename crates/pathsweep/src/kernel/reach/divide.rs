@@ -10,7 +10,7 @@
 //! ```
 //!
 //! Either way the lanes' shifts are consecutive, so their penalties are one load from a table. This
-//! is quicker than an [`Envelope`](super::envelope::Envelope), whose branches cannot be foreseen.
+//! is quicker than an [`Envelope`](super::envelope::LowerEnvelope), whose branches cannot be foreseen.
 
 use std::ops::Range;
 
