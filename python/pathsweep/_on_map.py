@@ -5,15 +5,13 @@ import sys
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-import numpy as np
-
 from ._eager import COMPILER, eager
 from ._errors import InputError
-from ._pairwise import Pairwise
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_COMMON_GRIDS = frozenset({np.ndarray, list, Pairwise})
+# The types of grid that have been seen to be no rasters.
+_plain_types: set[type] = set()
 
 
 def may_be_raster(value: object) -> bool:
@@ -48,6 +46,7 @@ def on_map(function: F) -> F:
     @functools.wraps(function)
     def anywhere(grid: Any, *args: Any, **keywords: Any) -> Any:
         if not may_be_raster(grid):
+            _plain_types.add(type(grid))
             return function(grid, *args, **keywords)
         from ._maps import ask
 
@@ -56,7 +55,7 @@ def on_map(function: F) -> F:
     @functools.wraps(function)
     def call(*args: Any, **keywords: Any) -> Any:
         # On a small grid each further call would show in the time.
-        if args and type(args[0]) in _COMMON_GRIDS and COMPILER not in sys.modules:
+        if args and type(args[0]) in _plain_types and COMPILER not in sys.modules:
             return function(*args, **keywords)
         return anywhere(*args, **keywords)
 
