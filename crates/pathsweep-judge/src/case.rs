@@ -12,7 +12,7 @@ pub struct Case {
     shape: (usize, usize),
     /// Row after row, each padded to the full width.
     cells: Vec<i64>,
-    /// Which cells are padding. It is empty if none is.
+    /// Whether each cell is padding. The list is empty if no cell is.
     padding: Vec<bool>,
     decoded: Option<Decoded>,
     /// What each of the problem's fields holds. A number is one item, a text is its code points,
@@ -48,7 +48,7 @@ impl Case {
         case
     }
 
-    /// The grid whose cells are these, as codes of `alphabet`.
+    /// This case, with each cell read as a code of `alphabet` to find its character and its value.
     pub(crate) fn decode(mut self, alphabet: &Alphabet) -> Self {
         let cells = self.cells.iter().enumerate().map(|(index, &code)| {
             let value = alphabet.value(code).filter(|_| self.padding.get(index) != Some(&true));

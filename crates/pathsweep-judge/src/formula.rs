@@ -15,7 +15,8 @@ pub(crate) type Numbers<'a> = [(&'a str, i64)];
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Formula {
     text: String,
-    /// A plain number or a plain name needs none, and most formulas of a problem file are those.
+    /// The parsed formula, or `None` for a plain number or a plain name, which needs no parsing.
+    /// Most formulas of a problem file are that plain.
     tree: Option<formula::Formula>,
 }
 
@@ -83,7 +84,7 @@ fn is_in_name(character: char) -> bool {
     character.is_ascii_alphanumeric() || character == '_'
 }
 
-/// The words of a formula, each with its offset. What stands in quotes has none.
+/// The words of a formula, each with its offset. Text in quotes is skipped.
 pub(crate) fn words_in(formula: &str) -> impl Iterator<Item = (usize, &str)> {
     let mut quote = None;
     let is_gap = move |character: char| {

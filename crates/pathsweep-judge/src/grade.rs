@@ -31,7 +31,7 @@ impl Grade {
 }
 
 /// Runs each of `commands` on every test. One that cannot be run does not stop the others. `watch`
-/// hears the place of the program and of the test that are next.
+/// is called with the indices of the program and of the test that are about to run.
 pub fn grade(
     problem: &Problem,
     suite: &Suite,
@@ -47,7 +47,7 @@ pub fn grade(
         let tests = suite.tests().iter().enumerate().inspect(|&(test, _)| watch(program, test));
         tests.map(|(_, test)| Ok(contestant.attempt(test.open()?, &test.answer)?.0)).collect()
     };
-    let marks = |program| match verdicts(program) {
+    let grade = |program| match verdicts(program) {
         Ok(verdicts) => Ok(Grade { verdicts, fault: None }),
         Err(fault) if fault.kind() == ErrorKind::Input => Ok(Grade {
             verdicts: vec![Verdict::CompileError; suite.tests().len()],
@@ -55,5 +55,5 @@ pub fn grade(
         }),
         Err(error) => Err(error),
     };
-    (0..commands.len()).map(marks).collect()
+    (0..commands.len()).map(grade).collect()
 }

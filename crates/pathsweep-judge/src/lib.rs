@@ -50,7 +50,7 @@ pub fn cannot(action: impl Into<Phrase>, error: io::Error) -> Error {
     Error::saying(ErrorKind::Io, cause).with_source(error)
 }
 
-/// Why the system refused, in words that can be translated where it is a user's common slip.
+/// Why the system refused. The commonest reasons are worded here, so that they can be translated.
 fn reason(error: &io::Error) -> Phrase {
     match error.kind() {
         io::ErrorKind::NotFound => phrase!("there is no such file or folder"),

@@ -11,7 +11,8 @@ use pathsweep::Result;
 use crate::case::fingerprint;
 use crate::{Order, Problem, Suite, Target, cannot, invalid};
 
-/// A judge's own process and libraries count towards its limit, and no program starts in less.
+/// The least memory limit that a package states. A judge counts its own process and the libraries
+/// towards the limit, so a program may not even start in less.
 pub const LEAST_MEMORY_MIB: u64 = 32;
 
 impl Problem {
@@ -71,7 +72,7 @@ impl Problem {
         order.fill(self, |name, input, answer| {
             write_test(&format!("secret/{}", &name[self.id().len() + 1..]), input, answer)
         })?;
-        // An empty folder of that name would stop the renaming on Windows.
+        // If `out` is there as an empty folder, Windows would refuse to rename onto it.
         let _ = fs::remove_dir(out);
         fs::rename(&root, out).map_err(failed)
     }

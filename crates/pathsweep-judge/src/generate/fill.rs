@@ -5,33 +5,36 @@ use std::ops::RangeInclusive;
 use super::maze::{corridors, depths};
 use super::random::Random;
 
+/// A pattern for the values of a grid or an array.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Fill {
     Uniform,
     /// Values near zero, which are easy to check by hand.
     Digits,
-    /// A slightly better start that leads to a far worse finish, for greedy choices.
+    /// A slightly better start that leads to a far worse finish, to catch greedy choices.
     Trap,
     /// Two or three neighbouring values.
     Ties,
-    /// For an "infinity" that is too small, and for overflow.
+    /// Only the highest value, to catch overflow and an "infinity" that is too small.
     Highest,
     /// Only the lowest and the highest value.
     Extremes,
-    /// For a memo that takes 0 for "unknown", and a maximum that starts at 0.
+    /// Only the lowest value, to catch a memo that takes 0 for "unknown", and a maximum that starts
+    /// at 0.
     Lowest,
     /// Mostly one extreme, with a few cells of the other that are worth a detour.
     Needles,
     Equal,
-    /// One column of one extreme, which rules on runs or columns forbid following.
+    /// One column holds the lowest or the highest value throughout. That tempts a path to stay in
+    /// the column, which rules on runs or on shifts forbid.
     Lane,
     /// Large sums that still differ.
     NearHighest,
     /// Winding corridors of the lowest value, between walls or the highest.
     Maze,
-    /// One corridor that doubles back at every second row: the longest that a way can be.
+    /// One corridor that doubles back at every second row, to make the path as long as possible.
     Hairpins,
-    /// The lowest value, strewn with a few kinds of other, such as one key and its door.
+    /// The lowest value, strewn with a few other values, such as one key and its door.
     Strewn,
     /// Values that rise or fall evenly from the first cell to the last, so that a guard on heights
     /// lets a great many paths through.
@@ -42,20 +45,20 @@ pub(crate) enum Fill {
     Hillside,
     /// A slope whose last cell is like its first. A search with no memo tries every path in vain.
     DeadEnd,
-    /// Values that rise or fall along a way that turns back at the end of each row, or column.
+    /// Values that rise or fall along a route that turns back at the end of each row, or column.
     Snake,
-    /// The same, along a way that winds in to the centre.
+    /// Values that rise or fall along a route that winds in to the centre.
     Spiral,
-    /// The same, along the corridors of a maze.
+    /// Values that rise or fall along the corridors of a maze.
     Trail,
     /// The first array all lowest and the next nearly highest, as light and precious items are.
     LowThenHigh,
-    /// The other way round.
+    /// The first array nearly highest, and the next all lowest.
     HighThenLow,
 }
 
 impl Fill {
-    /// The patterns whose values depend on where a cell is on some way through the grid.
+    /// The patterns that lay out slopes, routes or obstacles, for rules with guards or walls.
     pub const SHAPES: [Self; 9] = [
         Self::Hillside,
         Self::Snake,
@@ -92,7 +95,7 @@ impl Fill {
         }
     }
 
-    /// The value of each cell of one grid.
+    /// A function that gives the value at each row and column of one grid in this pattern.
     pub(super) fn painter(
         self,
         values: RangeInclusive<i64>,
@@ -157,7 +160,8 @@ impl Fill {
         }
     }
 
-    /// How far along this pattern's way each cell is, in reading order; nothing, if it has no way.
+    /// How far along this pattern's slope or route each cell is, in reading order. The list is
+    /// empty for a pattern that has neither.
     fn ranks(
         self,
         (rows, cols): (usize, usize),

@@ -7,7 +7,8 @@ use pathsweep::Result;
 use super::{Fill, Random};
 use crate::problem::{Field, InputLayout, Values};
 
-/// The fields of a case whose grid has this `shape`. The sizes of the rest follow `aim`.
+/// Draws the fields of a case whose grid has this `shape`. The numbers that give other sizes, such
+/// as the length of an array, aim at `rows` and `cols` in turn.
 pub(super) fn draw(
     layout: &InputLayout,
     shape: (usize, usize),
@@ -26,7 +27,7 @@ pub(super) fn draw(
             return Ok(Vec::new());
         }
         if layout.scales.contains(&place) {
-            // The least aim stands for the least size, which may be 0.
+            // An aim of 1 asks for the least size that the limits allow, which may be 0.
             let aim = aims.next().filter(|&aim| aim > 1).unwrap_or(0);
             return Ok(vec![aim.try_into().unwrap_or(i64::MAX)]);
         }
@@ -45,8 +46,9 @@ pub(super) fn draw(
     })
 }
 
-/// A number such as a budget or a coordinate. It matters only while it is not far above the `side`
-/// of the grid, and it costs most time at its limit.
+/// Draws a number such as a budget or a coordinate. Such a number affects the answer only while it
+/// is not far above the `side` of the grid, so it is mostly kept small. But a program takes longest
+/// at the number's limit, so half of the largest inputs get that.
 fn parameter(range: RangeInclusive<i64>, side: i64, random: &mut Random) -> i64 {
     let is_largest = side > i64::from(u32::MAX);
     if is_largest && random.one_in(2) {

@@ -45,7 +45,8 @@ impl Problem {
         self.recipe(size, seed).make(self)
     }
 
-    /// The cases of that test. A problem with no rules has them too.
+    /// The input of the test that [`generate`](Self::generate) gives. This works even for a problem
+    /// with no rules.
     pub fn generate_input(&self, size: Size, seed: u64) -> Result<Vec<Case>> {
         Ok(self.recipe(size, seed).draw(self)?.0)
     }
@@ -55,9 +56,11 @@ impl Problem {
         let allow = self.rules().ok().and_then(|rules| rules.formulas()?.allow.as_ref());
         let compares_cells = allow.is_some_and(|test| test.reads("prev"));
         let fill = match recipe.fill {
-            // Among a few characters, what traps a greedy choice is a winding way.
+            // A grid of characters has too few values to bait a greedy choice, so a winding maze is
+            // the trap.
             Fill::Trap if self.layout.alphabet.is_some() && self.may_wind() => Fill::Maze,
-            // A guard on heights lets hardly a path through the plain patterns.
+            // Where `allow` reads the cell left, as a test of heights does, hardly any path gets
+            // through the plain patterns.
             Fill::Trap | Fill::Uniform | Fill::Extremes if compares_cells => Fill::Hillside,
             Fill::Highest if compares_cells => Fill::Slope,
             Fill::Needles if compares_cells => Fill::Spiral,
@@ -92,7 +95,8 @@ impl Extent {
     pub const MAX: Self = Self::Exactly(usize::MAX, usize::MAX);
     pub const THIN: [Self; 2] = [Self::Exactly(usize::MAX, 1), Self::Exactly(1, usize::MAX)];
 
-    /// Their count has no factor in common with that of the fills, so that every pair turns up.
+    /// The shapes of small inputs. Their count has no factor in common with that of `Fill::PLAIN`,
+    /// so successive seeds pair every shape with every pattern.
     const SMALL: [Self; 7] = [
         Self::Exactly(4, 4),
         Self::Exactly(1, 1),
@@ -126,7 +130,7 @@ impl InputLayout {
         }
         let (mut rows, cols) = (clamp(rows, &self.rows), clamp(cols, &self.cols));
         if self.cells((rows, cols)) > most {
-            // The cells are too few for both, so be tall, square or wide.
+            // `max-cells` does not allow both sizes at once, so pick a tall, square or wide grid.
             let wish = random.pick(&[rows, most.isqrt(), most / cols]);
             rows = wish.clamp(least_rows, rows.min(most / least_cols));
         }
@@ -155,9 +159,9 @@ impl Recipe {
         Self { extent, fill: cycle(&Fill::PLAIN, seed), seed }
     }
 
-    /// A stream of small inputs of every kind, and in time of larger ones too.
+    /// An endless stream of small inputs of every kind, whose sides grow to at most 12.
     pub fn varied(seed: u64) -> impl Iterator<Item = Self> {
-        // Far apart, so that neighbouring seeds share no inputs.
+        // The seed is scrambled, so that neighbouring seeds share no inputs.
         let mut random = Random(!seed.rotate_left(20));
         (0..).map(move |number: usize| {
             let most = (3 + number / 40).min(random.pick(&[5, 6, 8, 12]));
@@ -175,14 +179,14 @@ impl Recipe {
         Ok(Test { cases, answer: answer.expect("there are rules") })
     }
 
-    /// The cases of the test, and their answer if the problem has rules. Where they break a promise
-    /// or have no answer, others like them take their place.
+    /// The cases of the test, and their answer if the problem has rules. Cases that break a promise
+    /// or have no answer are drawn again.
     pub fn draw(self, problem: &Problem) -> Result<(Vec<Case>, Option<String>)> {
         let mut random = Random(self.seed);
         let mut fault = Phrase::from("");
         for attempt in 0..ATTEMPTS {
-            // First other values, then other shapes, and at last the largest, which holds any cell
-            // that the rules name.
+            // Retries change the pattern first, then the shape. The last ones take the largest
+            // shape, which holds any cell that the rules name.
             let fill = if attempt == 0 { self.fill } else { random.pick(&Fill::PLAIN) };
             let extent = match (attempt, self.extent) {
                 (..4, extent) | (..20, extent @ Extent::MAX) => extent,
@@ -195,7 +199,7 @@ impl Recipe {
             let cases = cases.collect::<Result<Vec<_>>>()?;
             match problem.valid_answer(&cases) {
                 Ok(answer) => return Ok((cases, answer)),
-                // A smaller input in its place would let a slow program pass.
+                // Retrying with a smaller input would let a slow program pass.
                 Err(error) if error.kind() == ErrorKind::Memory => {
                     return Err(error.instead_of("memory", "lower the problem's limits"));
                 }

@@ -21,7 +21,7 @@ pub(super) trait NumberSource {
     /// Whether only separators are left.
     fn is_at_end(&mut self) -> Result<bool>;
 
-    /// The next integer, which is `what`.
+    /// The next integer, which must be there. If the input ends first, the error calls it `what`.
     fn due(&mut self, what: impl FnOnce() -> Phrase) -> Result<i64> {
         self.next_integer()?.ok_or_else(|| {
             let what = what();
@@ -31,8 +31,8 @@ pub(super) trait NumberSource {
     }
 }
 
-/// Calls `each` with the number of each case, from 1. It must read the case, or give `false` for
-/// the zeros that end the input.
+/// Calls `each` with the number of each case, from 1. `each` must read the case, or give `false` if
+/// it finds the zeros that end the input.
 pub(super) fn each_case<N: NumberSource>(
     layout: &InputLayout,
     tokens: &mut N,

@@ -12,9 +12,11 @@ const MOST_CELLS: usize = 1 << 27;
 pub(super) struct Draft {
     /// The items of each field so far.
     pub given: Vec<Vec<i64>>,
-    /// For each field, the place of the first item on a line, and that line.
+    /// For each field and each line that holds items of it, the index of the first such item and
+    /// the line's number.
     lines: Vec<Vec<(usize, u64)>>,
-    /// Each array that was read to an end of its own, with its line and its lengths.
+    /// The field, the line and the lengths of each array whose end was found in the text itself, as
+    /// at a closing bracket or the end of a line.
     measured: Vec<(usize, u64, Vec<usize>)>,
     pub cells: Vec<i64>,
     /// The line and the length of each row of cells, as they were written.
@@ -79,7 +81,8 @@ impl Draft {
         self.push_cell(code, line)
     }
 
-    /// Notes the lengths that an array turned out to have. They give the sizes that no line does.
+    /// Records the lengths that an array turned out to have. A size that no line of the input gives
+    /// is taken from them.
     pub fn measure(&mut self, layout: &InputLayout, field: usize, line: u64, lengths: Vec<usize>) {
         for (size, &length) in layout.fields.all[field].sizes.iter().zip(&lengths) {
             layout.fields.measured(size).into_iter().for_each(|own| self.infer(own, length, line));
@@ -109,7 +112,8 @@ impl Draft {
             let count = marks.values().iter().filter(|mark| self.cells.contains(mark)).count();
             marks.counter().into_iter().for_each(|field| self.infer(field, count, line));
         }
-        // An empty table does not show how long its rows would be.
+        // Any number that is still unknown becomes 0, since an empty table does not show how long
+        // its rows would be.
         for field in (0..fields.all.len()).filter(|&field| fields.all[field].is_number()) {
             self.infer(field, 0, line);
         }
@@ -155,8 +159,9 @@ impl Draft {
         Ok((self.rows.len(), layout.width(self.rows.len() - 1, first)))
     }
 
-    /// The shape of a grid of numbers with no size line. Line breaks do not matter where the count
-    /// settles it, except that a regular table is never cut up into other rows.
+    /// The shape of a grid of numbers with no size line. Two or more lines that make a grid at
+    /// least two cells wide are its rows. Otherwise the count of numbers gives the shape where it
+    /// can, whatever the line breaks.
     pub fn shape_by_count(&self, layout: &InputLayout) -> Result<(usize, usize)> {
         let count = self.cells.len();
         let by_count = match layout.shape {

@@ -129,7 +129,8 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    /// Reads rows of numbers; or of characters, where a row is a text or an array of them.
+    /// Reads the grid. A row of numbers is an array, and a row of characters is a text or an array
+    /// of texts.
     fn grid(&mut self, draft: &mut Draft) -> Result<()> {
         let layout = self.layout;
         self.array(|parser, _| {
@@ -153,7 +154,8 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    /// Reads rows of one `width`, or of the first's. It gives how many, and that width if any.
+    /// Reads rows that are all `width` long, or all as long as the first if no `width` is given. It
+    /// gives the number of rows, followed by their width if that is known.
     fn table(
         &mut self,
         name: &str,

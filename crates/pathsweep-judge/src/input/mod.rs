@@ -66,7 +66,8 @@ impl<'a> Input<'a> {
                 };
                 let posed = rulebook.pose(layout, &case);
                 let answer = posed.and_then(|posed| output.answer(number, &posed, memory));
-                // Rules that an input breaks are no help to one who never saw them.
+                // An error that quotes a formula of the rules is no help to a user who never saw
+                // them. So if the input also breaks a limit, that is reported instead.
                 lines += &answer.map_err(|error| {
                     match (error.message().excerpt.is_some(), layout.breach(&case)) {
                         (true, Some(breach)) => {
@@ -82,7 +83,8 @@ impl<'a> Input<'a> {
         let solver = solver(rulebook.rules(), memory);
         stream::each_case(self, Tokens::new(input), |number, rows| {
             let outcome = solver.solve(&mut *rows);
-            // "No path" may come early, and is no answer to an input that is cut off.
+            // The solver may find that there is no path before it has read every row. The rest are
+            // still read, so that an input that is cut off gets an error and no answer.
             if outcome.as_ref().err().is_none_or(|error| error.kind() == ErrorKind::NoPath) {
                 rows.skip_rest()?;
             }
@@ -102,7 +104,8 @@ impl<'a> Input<'a> {
         Ok(cases)
     }
 
-    /// Only numbers after a size line can be solved as they are read, and only if one look will do.
+    /// Whether grids can be solved as they are read. Each must be numbers after a size line, under
+    /// rules that are the same for every case, and one pass must give the whole answer.
     fn can_stream(&self) -> bool {
         let Problem { layout, output, .. } = self.problem;
         matches!(layout.fields.lines[..], [Line::Numbers(_), Line::Grid(_)])

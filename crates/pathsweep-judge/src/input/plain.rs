@@ -35,6 +35,7 @@ pub(super) fn each_case(
     })
 }
 
+/// A cursor over the text of an input, which keeps count of its lines.
 struct Words<'a> {
     layout: &'a InputLayout,
     rest: &'a str,
@@ -46,7 +47,8 @@ fn is_gap(character: char) -> bool {
 }
 
 impl<'a> Words<'a> {
-    /// The next word, if the line has one. A comma may be a letter, but is never a digit.
+    /// The next word, if the current line has one. The caller says what separates words, since a
+    /// comma parts numbers but may be a letter of a text.
     fn next_on_line(&mut self, is_gap: fn(char) -> bool) -> Option<&'a str> {
         let text = self.rest.trim_start_matches(|c: char| is_gap(c) && c != '\n');
         let word;

@@ -14,7 +14,7 @@ use crate::problem::{Line, Shape};
 /// A grid wider than this must show a whole row before the solver allocates for its width.
 const TRUSTED_COLS: usize = 1 << 14;
 
-/// Calls `each` with the number, from 1, and the rows of each grid. It must read them all.
+/// Calls `each` with the number, from 1, and the rows of each grid. `each` must read all the rows.
 pub(super) fn each_case<R: Read>(
     input: &Input,
     mut tokens: Tokens<R>,
@@ -138,7 +138,8 @@ impl<R: Read> RowSource for Rows<'_, R> {
         Some(if (self.block.0..self.block.1).contains(&cell.0) {
             phrase!("line {line}", line = self.tokens.line_of(self.index(cell)))
         } else if last == first + self.block.1 as u64 {
-            // Earlier lines are not kept, but so far there has been one for each row.
+            // The lines of earlier blocks are not kept. But so far the input has had one line for
+            // each row, so the row gives the line.
             phrase!("line {line}", line = first + 1 + cell.0 as u64)
         } else if last == first {
             phrase!("line {line}", line = first)

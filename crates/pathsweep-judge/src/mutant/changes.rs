@@ -10,8 +10,9 @@ use crate::{Phrase, phrase};
 /// Past this many moves, dropping each would only crowd out the other changes.
 const MOST_MOVES: usize = 12;
 
-/// Each change, with words that finish "your answers are right if". The likeliest come first.
-/// Some make rules that are refused, or that mean the same.
+/// The keys after each change, with words that finish "your answers are right if". The likeliest
+/// mistakes come first. A change may give rules that are invalid, or that mean the same as the
+/// problem's.
 pub(super) fn all(keys: &Keys, rules: &Rules) -> Vec<(Phrase, Keys)> {
     let mut changes = Changes { keys, rules, all: Vec::new() };
     changes.moves();
@@ -42,7 +43,8 @@ impl Changes<'_> {
         self.all.extend(self.keys.get(key).map(|_| (words, self.keys.without(key))));
     }
 
-    /// Allows only the steps that also pass `test`. The moves keep their numbers so.
+    /// Adds a change that allows only the steps that also pass `test`. Unlike dropping a move, this
+    /// keeps the moves' numbers, which formulas may read.
     fn narrow(&mut self, test: &str, words: Phrase) {
         let both =
             self.keys.text("allow").map_or(test.into(), |old| format!("({test}) and ({old})"));
@@ -79,7 +81,8 @@ impl Changes<'_> {
         }
     }
 
-    /// The released keys under which a path must remember something.
+    /// Changes to the keys that restrict or price a path without a formula, such as `max-run`,
+    /// `turn-penalty` and `via`.
     fn memory(&mut self) {
         if self.has_preset("zigzag") || self.keys.get("max-run").is_some() {
             let words = phrase!("a move may repeat");

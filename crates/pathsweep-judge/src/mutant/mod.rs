@@ -20,9 +20,10 @@ use crate::recurrence::Recurrence;
 use crate::text::same_tokens;
 use crate::{Case, Phrase, Problem, Test, phrase};
 
-/// How many inputs every mutant is tried on, so that there is a choice of those that catch many.
+/// How many inputs every mutant is tried on, caught or not, so that inputs that catch many mutants
+/// can be chosen.
 const FIRST_TRIES: usize = 30;
-/// How many are tried in all, for the mutants that none has caught yet.
+/// How many inputs are tried in all, while any mutant is still uncaught.
 const MOST_TRIES: usize = 500;
 /// An input with more cells than this is too slow to give to every mutant.
 pub(crate) const MOST_CELLS: usize = 1024;
@@ -33,6 +34,7 @@ pub(crate) struct Mutant {
     fault: Fault,
 }
 
+/// Where a mutant's mistake lies: in the rules, in the output, or in a search that forgets states.
 enum Fault {
     Rules(Box<Rulebook>),
     Output(Output),
@@ -104,8 +106,8 @@ impl Mutant {
         own.ok().is_none_or(|own| !same_tokens(&test.answer, &own))
     }
 
-    /// Whether it could have `printed` this for `test`. Where the mutant has no answer, a program
-    /// may print anything but the right one.
+    /// Whether a program with this mistake could have `printed` this for `test`. Where the mutant
+    /// has no answer, any wrong output fits.
     pub fn explains(&self, problem: &Problem, test: &Test, printed: &str) -> bool {
         let ways = if matches!(self.fault, Fault::OneEntry(_)) { 3 } else { 1 };
         [Ties::First, Ties::All, Ties::Last][..ways].iter().any(|&ties| {
@@ -117,8 +119,8 @@ impl Mutant {
     }
 }
 
-/// A few small tests that between them catch each of `mutants` that any was found to catch. Those
-/// that catch the most come first.
+/// A few small tests that between them catch `mutants`, apart from any mutant that no input tried
+/// could catch. The tests that catch the most come first.
 pub(crate) fn witnesses(problem: &Problem, mutants: &[Mutant], seed: u64) -> Result<Vec<Test>> {
     let (mut is_caught, mut seen) = (vec![false; mutants.len()], HashSet::new());
     let mut found: Vec<(Test, Vec<usize>)> = Vec::new();
@@ -143,7 +145,8 @@ pub(crate) fn witnesses(problem: &Problem, mutants: &[Mutant], seed: u64) -> Res
             found.push((test, caught));
         }
     }
-    // The greedy cover. At a tie the earliest test wins, since it tends to be the smallest.
+    // Choose greedily the test that catches the most mutants not yet covered. At a tie the earliest
+    // test wins, since it tends to be the smallest.
     let mut chosen = Vec::new();
     while let Some(best) = (0..found.len()).rev().max_by_key(|&index| found[index].1.len()) {
         let (test, caught) = found.remove(best);

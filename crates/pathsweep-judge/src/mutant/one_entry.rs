@@ -12,7 +12,8 @@ use crate::recurrence::{Recurrence, Step};
 /// Which paths to a cell go on, among those with its best score.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Ties {
-    /// All of them. An input that this gets wrong is wrong in whatever order a program tries moves.
+    /// All of them. If the answer is wrong even so, it is wrong in whatever order a program tries
+    /// its moves.
     All,
     First,
     Last,
@@ -28,10 +29,11 @@ struct Search<'a> {
     shape: (i64, i64),
 }
 
-/// The best score that such a search finds.
+/// The best score that a search finds if it keeps only the best paths to each cell, whatever their
+/// states.
 pub(super) fn solve(recurrence: &Recurrence, posed: &Posed, ties: Ties) -> Result<Number> {
     let mut search = Search::new(recurrence, posed)?;
-    // Scores are kept with the better ones lower.
+    // Scores are negated under `max`, so that lower is always better.
     let sign = if recurrence.goal == Goal::Min { 1 } else { -1 };
     let (mut waiting, mut order) = (BTreeSet::new(), 0..);
     let mut best: BTreeMap<_, (i64, Vec<Vec<i64>>)> = BTreeMap::new();
@@ -107,7 +109,8 @@ impl<'a> Search<'a> {
         self.value(test).is_some_and(|value| value != 0)
     }
 
-    /// Gives a cell its names, and its value if it is open.
+    /// Sets the names by which formulas read a cell: the cell entered, or with `is_prev` the cell
+    /// left. It gives the cell's value, or `None` if no path may be there.
     fn enter(&mut self, (row, col): (i64, i64), is_prev: bool) -> Option<i64> {
         if !(0..self.shape.0).contains(&row) || !(0..self.shape.1).contains(&col) {
             return None;

@@ -16,7 +16,8 @@ struct Symbol {
     character: char,
     /// `None` for a wall.
     value: Option<i64>,
-    /// Whether a valid input may hold it. The others are read unless the checks are strict.
+    /// Whether a valid input may hold this character. One that is not allowed is still read, unless
+    /// the checks are strict.
     is_allowed: bool,
     /// Whether it is one of the `marks`, of which a grid holds only so many.
     is_mark: bool,
@@ -34,7 +35,7 @@ impl Symbol {
         Ok(Self { character, value, is_allowed: true, is_mark: false })
     }
 
-    /// Whether a grid may hold any number of it.
+    /// Whether a grid may hold this character any number of times.
     fn is_common(&self) -> bool {
         self.is_allowed && !self.is_mark
     }
@@ -44,8 +45,9 @@ impl Symbol {
 pub(crate) struct Alphabet(Vec<Symbol>);
 
 impl Alphabet {
-    /// The alphabet of the `[input]` table, whose cells have the limits `values`. There are `cells`
-    /// if there are rules, and cells of the value `blocked` are walls.
+    /// Reads the alphabet of the `[input]` table, where `values` says which characters are allowed.
+    /// `cells` gives their values, and is `None` only if the problem has no rules. Characters of
+    /// the value `blocked` are walls.
     pub fn parse(
         table: Entry,
         values: Option<Entry>,
@@ -59,7 +61,8 @@ impl Alphabet {
         let listed = values.and_then(Entry::as_str);
         let digits = values.filter(|_| listed.is_none()).map(range).transpose()?;
         for (character, value) in ('0'..='9').zip(0..) {
-            // A value that has a character of its own is written with that one.
+            // A digit is not allowed if `cells` gives its value to a character, since an input
+            // writes that character instead.
             let is_allowed = digits.as_ref().is_some_and(|digits| digits.contains(&value))
                 && !named_values.contains(&Some(value));
             add(&mut symbols, Symbol { character, value: Some(value), is_allowed, is_mark: false });

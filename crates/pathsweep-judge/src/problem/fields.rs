@@ -17,7 +17,8 @@ use crate::{invalid, phrase};
 #[derive(Debug)]
 pub(crate) struct Field {
     pub name: String,
-    /// None for a number, one for an array or a text, and two for a table.
+    /// The formulas of its lengths: none for a number, one for an array or a text, and two for a
+    /// table.
     pub sizes: Vec<Formula>,
     pub values: Values,
 }
@@ -26,11 +27,11 @@ pub(crate) struct Field {
 #[derive(Debug)]
 pub(crate) enum Values {
     Between(Formula, Formula),
-    /// The field is a text of these.
+    /// The field is a text made of these letters.
     Letters(Vec<char>),
 }
 
-/// One entry of `lines`. The numbers in it are places among the fields.
+/// One entry of `lines`. The numbers in it are indices into [`Fields::all`].
 #[derive(Debug, PartialEq)]
 pub(crate) enum Line {
     Numbers(Vec<usize>),
@@ -58,13 +59,13 @@ pub(crate) enum Side {
 #[derive(Debug, Default)]
 pub(crate) struct Fields {
     pub lines: Vec<Line>,
-    /// Each comes after those that its sizes and limits name.
+    /// Every field, each after the fields that its sizes and limits name.
     pub all: Vec<Field>,
     /// The grid's rows and columns, if there is a grid.
     pub sides: Option<[Side; 2]>,
 }
 
-/// An entry of `lines`, before its names have places.
+/// An entry of `lines` as it was written, before its names are turned into indices of fields.
 enum Sketch<'a> {
     Numbers(Vec<&'a str>),
     Array(&'a str, Vec<&'a str>),
@@ -221,8 +222,8 @@ impl Fields {
         arguments
     }
 
-    /// The least and the greatest that a field's items can be, where each limit is at one of its
-    /// extremes when the numbers before it are at theirs.
+    /// The least and the greatest that a field's items can be in any case. Its limits are evaluated
+    /// only at the extremes of the numbers that they name, which is assumed to be enough.
     pub fn widest(&self, field: usize) -> RangeInclusive<i64> {
         let own = &self.all[field];
         let named = own.formulas().flat_map(|formula| names_in(formula.text()));
@@ -260,8 +261,9 @@ impl Fields {
         pairs.filter_map(|(field, items)| Some((field.name.as_str(), *items.first()?))).collect()
     }
 
-    /// The numbers once for each line of the columns that `formula` names, with that line's own.
-    /// If it names no column, they come once.
+    /// The sets of named numbers to evaluate `formula` on. If it names a column, there is a set for
+    /// each line of the columns, which adds that line's items to the input's numbers. Otherwise
+    /// there is one set, of the input's numbers alone.
     pub fn scopes(&self, formula: &str, given: &[Vec<i64>]) -> Vec<Vec<(&str, i64)>> {
         let numbers = self.numbers(given);
         let Some(columns) = self.columns_in(formula) else { return vec![numbers] };
@@ -272,7 +274,8 @@ impl Fields {
         (0..given[columns[0]].len()).map(scope).collect()
     }
 
-    /// The columns that stand beside one that `formula` names, and that one.
+    /// If `formula` names a column, all the columns of the same entry of `lines`, such as W and V
+    /// in `items[N][W, V]`.
     pub fn columns_in(&self, formula: &str) -> Option<&[usize]> {
         let is_named = |&field: &usize| names_in(formula).any(|name| name == self.all[field].name);
         self.lines.iter().find_map(|line| match line {
@@ -281,7 +284,8 @@ impl Fields {
         })
     }
 
-    /// Reads a formula of the numbers, and of one line of columns.
+    /// Parses a formula, which may name the input's numbers and the columns of one entry of
+    /// `lines`.
     pub fn formula(&self, text: &str, entry: Entry) -> Result<Formula> {
         let formula = Formula::parse(text).map_err(|error| entry.locate(error))?;
         let columns = self.columns_in(text).unwrap_or_default();
@@ -369,7 +373,7 @@ fn letters(text: &str) -> Option<Vec<char>> {
     (!letters.is_empty() && letters.iter().all(is_sound)).then_some(letters)
 }
 
-/// `waiting`, with each field after the numbers that it depends on.
+/// Sorts the `waiting` fields, so that each comes after the numbers that it depends on.
 fn in_order(mut waiting: Vec<Field>, limits: Entry) -> Result<Vec<Field>> {
     let mut placed: Vec<Field> = Vec::new();
     while !waiting.is_empty() {

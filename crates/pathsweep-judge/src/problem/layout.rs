@@ -80,24 +80,26 @@ pub(crate) struct InputLayout {
     pub format: Format,
     pub cases: Cases,
     pub fields: Fields,
-    /// The numbers that say how large the work is: the sizes of arrays, or of the rules' grid.
+    /// The indices of the fields that give a size: the length of an array, or the rules' `size`.
     pub scales: Vec<usize>,
     pub shape: Shape,
-    /// With no grid, it holds only 0.
+    /// How many rows a grid may have. With no grid, the range is `0..=0`.
     pub rows: RangeInclusive<usize>,
-    /// The same as `rows`, unless the shape is a rectangle.
+    /// How many columns a grid may have. It is the same as `rows`, unless the shape is a rectangle.
     pub cols: RangeInclusive<usize>,
     pub max_cells: usize,
     /// What an open cell that is no mark may hold: numbers, or codes of the alphabet.
     pub values: RangeInclusive<i64>,
     /// What a wall holds, whatever the range of `values`.
     pub wall: Option<i64>,
-    /// It is there if the cells are characters.
+    /// The characters of the cells, or `None` if the cells are numbers.
     pub alphabet: Option<Alphabet>,
     pub promises: Promises,
-    /// The row and the column of a cell that holds 1, for each line of some columns.
+    /// Where an input lists cells in named columns, the formulas for the row and the column of
+    /// each. Those cells hold 1, and the rest of the grid 0.
     pub points: Option<[Formula; 2]>,
-    /// What a site that calls a function, and pipes nothing in, calls it.
+    /// The name of the function that a site such as LeetCode calls, in place of piping the input
+    /// in.
     pub function: String,
     pub has_leading_zeros: bool,
 }
@@ -236,8 +238,8 @@ impl InputLayout {
         None
     }
 
-    /// Whether `field` is all that its line holds, with no size given before. An empty line is
-    /// too easily lost to stand for an empty array.
+    /// Whether `field` is an array whose length no line gives, and which is read to the end of its
+    /// line. It must never be empty, since an empty line is too easily lost.
     pub fn is_whole_line(&self, field: &Field) -> bool {
         let [size] = &field.sizes[..] else { return false };
         let length = self.fields.measured(size).map(|length| self.fields.all[length].range(&[]));

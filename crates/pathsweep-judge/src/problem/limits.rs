@@ -15,6 +15,7 @@ pub(crate) struct Breach {
     pub message: Phrase,
 }
 
+/// The part of a case that breaks a limit, so that an error can give its line.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Culprit {
     /// The cell at this place in reading order.
@@ -84,8 +85,8 @@ impl InputLayout {
         }
     }
 
-    /// The case nearest to this one that has its sizes, its items and its cells in agreement. It
-    /// may still have a [breach](Self::breach) that no small change would mend.
+    /// Makes a case of these parts, changing its fields and cells as little as the limits and the
+    /// promises ask. It may still have a [breach](Self::breach) that no small change would mend.
     pub fn mended(
         &self,
         shape: (usize, usize),
@@ -97,8 +98,9 @@ impl InputLayout {
         Ok(self.case(shape, &values, given))
     }
 
-    /// `given`, with each field within what the grid's shape and the fields before it allow.
-    /// Before that, `choose` may replace a field's items, knowing the numbers so far.
+    /// `given`, with each field resized and clamped to what the grid's shape and the fields before
+    /// it allow. `choose` may first replace a field's items: it gets the field's index, its items
+    /// and the numbers so far.
     pub fn fitted(
         &self,
         (rows, cols): (usize, usize),

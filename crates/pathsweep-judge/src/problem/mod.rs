@@ -53,7 +53,7 @@ pub struct Problem {
 /// What a problem asks, in one language. Either part may be empty.
 #[derive(Clone, Debug, Default)]
 pub struct About {
-    /// In a line.
+    /// The task in one line.
     pub summary: String,
     /// The task, the input and the output, in full.
     pub statement: String,
@@ -215,7 +215,7 @@ impl Problem {
         })
     }
 
-    /// The rules of the smallest case. Those of any other differ only in their `let`.
+    /// The rules of the smallest case. The rules of any other case differ only in their `let`.
     pub fn rules(&self) -> Result<&Rules> {
         self.rulebook().map(Rulebook::rules)
     }

@@ -38,7 +38,7 @@ pub(crate) enum Piece {
 pub(crate) struct Output {
     pub line: Vec<Piece>,
     pub no_path: Option<Vec<Piece>>,
-    /// Where it is true of the best score, the case counts as having no path.
+    /// A test of the best score. A case for which it is true counts as having no path.
     pub no_path_if: Option<Formula>,
     /// The line for a case in which a loop makes the score better, or the count larger, for ever.
     pub endless: Option<Vec<Piece>>,
@@ -141,7 +141,8 @@ impl Output {
         self.line(number, outcome.map(Option::unwrap_or_default), &posed.numbers, &count)
     }
 
-    /// The same for a [plain score](Self::is_plain_score), whose grid need not be kept.
+    /// The line for case `number` from the `outcome` of its solve. It serves only a [plain
+    /// score](Self::is_plain_score), which does not need the grid again.
     pub fn answer_from(&self, number: u64, outcome: Result<Solution>) -> Result<String> {
         self.line(number, outcome.map(scores), &[], &|_| unreachable!("it has no count"))
     }

@@ -13,10 +13,11 @@ use crate::{Case, Phrase, phrase};
 
 #[derive(Debug, Default)]
 pub(crate) struct Promises {
-    /// Cells, counted from the far side where negative, and what each may hold.
+    /// The row and the column of each fixed cell, and what it may hold. A negative index counts
+    /// from the far side.
     pub fixed: Vec<((i64, i64), RangeInclusive<i64>)>,
     pub marks: Vec<Marks>,
-    /// The cells are the numbers from this one up, each once.
+    /// If the cells are a permutation, its least value. They count up from there, in any order.
     pub permutation: Option<i64>,
     /// The most legal paths that a grid has.
     pub max_count: Option<u64>,
@@ -27,7 +28,8 @@ pub(crate) struct Promises {
 #[derive(Debug)]
 pub(crate) enum Marks {
     Times(i64, RangeInclusive<i64>),
-    /// The first few of these are there once each, and the others not at all. The field says how few.
+    /// The first k of these values occur once each, and the others not at all. The number k is the
+    /// field at this index.
     FirstOf(Vec<i64>, usize),
 }
 

@@ -134,11 +134,12 @@ pub(crate) fn typed(shape: &Shape) -> String {
     }
 }
 
+/// A problem's rules, which still lack the values of the input's fields that they read.
 #[derive(Debug)]
 pub(crate) struct Rulebook {
     pub keys: Keys,
     builder: RulesBuilder,
-    /// The fields that the rules read.
+    /// The indices of the fields that the rules read, which each case supplies as `let` would.
     lets: Vec<usize>,
     /// The rules of the smallest case, and so of every case if they read no field.
     rules: Rules,
@@ -147,7 +148,7 @@ pub(crate) struct Rulebook {
 /// One case as a question for the solver.
 pub struct Posed<'a> {
     rules: Cow<'a, Rules>,
-    /// It is another case than the input's where `points` draw the grid.
+    /// The case that holds the grid: the input's own, or a new one if `points` draw the grid.
     pub(crate) cells: Cow<'a, Case>,
     pub(crate) lets: Vec<(String, Constant)>,
     pub(crate) numbers: Vec<(&'a str, i64)>,
@@ -174,7 +175,7 @@ impl Posed<'_> {
 
 impl Rulebook {
     pub fn new(keys: Keys, layout: &InputLayout) -> Result<Self> {
-        // The rules know the grid's sizes by these names already.
+        // The rules already know the grid's sizes as `rows` and `cols`, so those need no `let`.
         let is_let = |&at: &usize| {
             let name = layout.fields.all[at].name.as_str();
             !(layout.fields.is_side(at) && ["rows", "cols"].contains(&name)) && keys.reads(name)
@@ -192,7 +193,7 @@ impl Rulebook {
         })
     }
 
-    /// The rules of the smallest case. Those of any other differ only in their `let`.
+    /// The rules of the smallest case. The rules of any other case differ only in their `let`.
     pub fn rules(&self) -> &Rules {
         &self.rules
     }

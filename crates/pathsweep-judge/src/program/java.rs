@@ -44,7 +44,7 @@ impl Source<'_> {
         Ok([java].into_iter().chain(flags).chain([self.folder.into()]).chain(start).collect())
     }
 
-    /// The class to start, where the `public` one has the best claim.
+    /// The class whose `main` is run. Of several, the `public` class is preferred, and then `Main`.
     fn main_class(&self, public: &str) -> Result<String> {
         let is_named = |class: &str, name| class.rsplit('.').next() == Some(name);
         let classes = main_classes(self.folder).into_iter();

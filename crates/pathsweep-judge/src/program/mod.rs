@@ -38,7 +38,7 @@ pub(crate) struct Program {
 
 impl Program {
     /// Compiles the first of `typed` if it is a source file; the rest are the program's arguments.
-    /// `watch` hears the name of a file that is about to be compiled.
+    /// `watch` is called with the name of a file that is about to be compiled.
     pub fn prepare(
         typed: &[OsString],
         layout: &InputLayout,
@@ -50,7 +50,8 @@ impl Program {
         let mut build = None;
         let mut words = match (Script::find(path), Language::of(path)) {
             (Some(script), _) => script.check().map(|()| vec![first.clone()])?,
-            // A whole command in quotes also ends in an extension.
+            // A whole command in quotes, such as 'python3 a.py', also ends in an extension. So a
+            // name with a space is a source file only if that file exists.
             (None, Some(language)) if path.is_file() || !file.contains(' ') => {
                 if let Some(other) = args.iter().find(|arg| Language::of(arg.as_ref()).is_some()) {
                     return Err(invalid(phrase!(
@@ -83,8 +84,8 @@ impl Program {
         printable(&self.typed.join(" ".as_ref()).to_string_lossy())
     }
 
-    /// Where a C or C++ source goes wrong on `input` under the sanitizers, and how. There is nothing
-    /// to tell if it is neither, if the compiler has no sanitizers, or if they see no fault.
+    /// Where a C or C++ source goes wrong on `input` under the sanitizers, and how. It gives `None`
+    /// for any other program, if the compiler has no sanitizers, or if they see no fault.
     pub fn diagnose(
         &self,
         layout: &InputLayout,

@@ -10,7 +10,7 @@ use super::script::Script;
 pub(crate) enum Runtime {
     Native,
     Interpreter,
-    /// It lets garbage pile up while the machine has memory to spare.
+    /// A runtime such as Java's, which lets garbage pile up while the machine has memory to spare.
     VirtualMachine,
 }
 

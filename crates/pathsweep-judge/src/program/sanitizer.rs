@@ -4,7 +4,8 @@ use std::path::Path;
 
 use crate::text::printable;
 
-/// Short frames, so that the user's own is among the first few kilobytes.
+/// The sanitizers' options. Stack frames are printed briefly, so that the frame in the user's file
+/// falls within the start of stderr that is kept.
 pub(super) const OPTIONS: &str =
     "detect_leaks=0:handle_abort=1:print_stacktrace=1:color=never:stack_trace_format='at %s:%l'";
 

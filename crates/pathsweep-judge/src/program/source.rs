@@ -26,7 +26,7 @@ const SANITIZER_FLAGS: &str =
     " -g -O0 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS";
 const RUST_FLAGS: &str = "-O -Awarnings --edition=2021 --crate-name=main";
 
-/// On Windows, `python3` is often only a link to the store.
+/// The commands to try for Python. On Windows, `python3` often only opens the Microsoft Store.
 const PYTHONS: &[&str] = if cfg!(windows) { &["py", "python"] } else { &["python3", "python"] };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -100,8 +100,8 @@ impl Source<'_> {
         Ok(path)
     }
 
-    /// Loading the C++ library takes a good part of a 4 MB limit, so it is linked in where it can
-    /// be, as judges do.
+    /// Compiles a C++ file. Loading the C++ library takes a good part of a 4 MB limit, so the
+    /// library is linked statically where it can be, as judges do.
     fn cpp(&self) -> Result<Vec<OsString>> {
         let compiler = self.tool(&["g++", "c++", "clang++"])?;
         let question = [compiler.clone(), "-print-file-name=libstdc++.a".into()];

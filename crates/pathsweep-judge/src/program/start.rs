@@ -54,7 +54,8 @@ pub(super) fn fault(args: &[OsString], run: &Run) -> Option<Phrase> {
 }
 
 fn has_compile_error(said: &str) -> bool {
-    // Python gives a traceback for such an error only if it arose later, as from `eval(input())`.
+    // Python prints a traceback with a syntax error only if the error arose while the program ran,
+    // as from `eval(input())`.
     let is_python = |line: &str| {
         ["SyntaxError:", "IndentationError:", "TabError:"].iter().any(|name| line.starts_with(name))
     };

@@ -8,7 +8,8 @@ use crate::formula::split_outside;
 use crate::invalid;
 use crate::problem::{Keys, Rulebook, typed};
 
-/// The keys that have a spelling. Rules with any other are refused, by its name.
+/// The keys that can be turned into formulas. Rules with any other key are refused, and the error
+/// names that key.
 const KNOWN: &str = "preset goal moves weights penalties step turn-penalty combine reach \
     shift-penalty shift-power must-shift start end max-run min-run no-reverse wrap closed band via \
     skip-start ragged blocked cells let state choose update allow cost finish initial size";
@@ -25,22 +26,23 @@ struct TextRecurrence {
     lets: Vec<(String, Constant)>,
     moves: Vec<[String; 2]>,
     states: Vec<(String, String)>,
-    /// The user's choices and updates, and those of `via`, which the first cell has too.
+    /// The user's choices and updates, and the updates for `via`. They apply to the step into the
+    /// first cell too.
     choices: Vec<(String, String)>,
     update: Vec<String>,
-    /// Those that only a real move has.
+    /// The choices and updates that apply only to moves, and not to the step into the first cell.
     move_choices: Vec<(String, String)>,
     move_update: Vec<String>,
     allow: Vec<String>,
     finish: Vec<String>,
-    /// What makes a step worse, under either goal.
+    /// The terms that make a step worse: added under `min`, and subtracted under `max`.
     penalties: Vec<String>,
     slide: Option<i64>,
 }
 
 impl Recurrence {
-    /// The recurrence for one `goal` of the rules. One for a count has no `slide`, which would count
-    /// a path more than once.
+    /// The recurrence for one `goal` of the rules. If paths are counted it has no `slide`, since
+    /// sliding would count a path more than once.
     pub fn new(rulebook: &Rulebook, goal: Goal, is_counted: bool) -> Result<Self> {
         let (keys, rules) = (&rulebook.keys, rulebook.rules());
         if let Some(key) = keys.names().find(|key| !KNOWN.split(' ').any(|known| known == *key)) {
@@ -98,7 +100,8 @@ impl Recurrence {
 }
 
 impl TextRecurrence {
-    /// A formula for the entry of `values` at `index`. If they differ, they get the name `name`.
+    /// A formula for the entry of `values` at `index`. Unless the values are all equal, they become
+    /// a constant array called `name`.
     fn listed(&mut self, name: &str, values: Vec<i64>, index: &str) -> String {
         if values.iter().all(|&value| value == values[0]) {
             return values[0].to_string();
@@ -143,7 +146,8 @@ impl TextRecurrence {
         self.past_moves(keys, &offsets)
     }
 
-    /// The rules under which a path must remember its last move, and how often that has run.
+    /// Adds the states and tests for `max-run`, `min-run`, `turn-penalty` and `no-reverse`, under
+    /// which a path must remember its last move and that move's run.
     fn past_moves(&mut self, keys: &Keys, offsets: &[(isize, isize)]) -> Result<()> {
         let is_zigzag = keys.text("preset").is_some_and(|preset| preset == "zigzag");
         let most = self.each_move(keys, "max-run", is_zigzag.into())?;
@@ -168,7 +172,7 @@ impl TextRecurrence {
         if most.iter().all(|&most| most == 1) && !has_least {
             self.allow.push("move != prev_last".into());
         } else if has_least || most.iter().any(|&most| most > 0) {
-            // A run is counted only as far as any limit can tell the difference.
+            // The count of a run stops at `top`, since no limit tells longer runs apart.
             let top =
                 most.iter().map(|most| most + 1).chain(least.iter().copied()).max().unwrap_or(1);
             self.states.push(("run".into(), format!("0..{top}")));
@@ -273,7 +277,8 @@ impl TextRecurrence {
             if weight == "1" { term.clone() } else { format!("{weight} * {term}") } + &penalties;
         Ok(match keys.text("combine").as_deref() {
             None | Some("sum") => [format!("score + {term}"), format!("score + {cost}"), cost],
-            // With no first term the score starts at 0, which only a size can never fall below.
+            // If the first cell is not scored, the score starts at 0. That is harmless only under
+            // `min` with absolute differences, which are never below 0.
             Some("worst")
                 if rules.scores_start() || (cost == "abs(cell - prev)" && goal == Goal::Min) =>
             {
@@ -309,7 +314,7 @@ fn spans(named: &[(String, String)]) -> Result<Vec<(String, Span)>> {
     named.iter().map(|(name, range)| Ok((name.clone(), Span::parse(range)?))).collect()
 }
 
-/// `tests` with `word` between them. No tests at all are true.
+/// `tests` with `word` between them, or `True` if there are none.
 fn joined(tests: &[String], word: &str) -> String {
     match tests {
         [] => "True".into(),

@@ -10,7 +10,7 @@ use pathsweep::{Constant, Goal};
 
 #[derive(Debug)]
 pub(crate) struct Recurrence {
-    /// It is never `Both`.
+    /// `Min` or `Max`, and never `Both`.
     pub goal: Goal,
     /// The constants that are the same in every case.
     pub lets: Vec<(String, Constant)>,
@@ -24,17 +24,20 @@ pub(crate) struct Recurrence {
     pub step: Step,
     /// What a step adds to the score, if scores are sums.
     pub cost: Option<Formula>,
-    /// Each of these three is a test of one cell. The `end` reads the states too.
+    /// `start`, `end` and `blocked` are each a test of one cell. `end` may read the states too.
     pub start: Formula,
     pub end: Formula,
     pub blocked: Option<Formula>,
     pub wraps: bool,
-    /// Whether a move may not be followed by its opposite. The step already says so.
+    /// Whether a move may not be followed by its opposite. `step` already enforces this, so it
+    /// serves only to choose a method.
     pub never_reverses: bool,
-    /// If it is there, a path may slide along its row before each step, and pays this a column.
+    /// Where a path may slide along its row before each step, the price of each column that it
+    /// slides.
     pub slide: Option<i64>,
 }
 
+/// What a step does: its choices, its updates of the states, the tests it must pass, and its score.
 #[derive(Debug)]
 pub(crate) struct Step {
     pub choices: Vec<(String, Span)>,

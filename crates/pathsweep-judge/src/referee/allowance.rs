@@ -12,9 +12,9 @@ const MIB: u64 = 1 << 20;
 /// Limits that the user states, in place of the problem's and of any allowance.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Overrides {
-    /// For each input.
+    /// The time limit for each input.
     pub time: Option<Duration>,
-    /// In bytes.
+    /// The memory limit, in bytes.
     pub memory: Option<u64>,
 }
 
@@ -62,7 +62,8 @@ impl Allowance {
         self.memory.saturating_add(start_up + garbage)
     }
 
-    /// Start-up is capped, or a program could hide any table by allocating it at once.
+    /// The bytes allowed for starting up, and those for garbage. The first are capped, or a program
+    /// could hide a table of any size by allocating it as it starts.
     fn extra_memory(&self) -> (u64, u64) {
         let (cap, garbage) = match self.for_memory {
             Runtime::Native => (0, 0),
@@ -112,7 +113,7 @@ impl Allowance {
     }
 }
 
-/// What gets an allowance.
+/// What a message calls `runtime`, or `None` for a native program, which gets no allowance.
 fn name(runtime: Runtime) -> Option<Phrase> {
     match runtime {
         Runtime::Native => None,

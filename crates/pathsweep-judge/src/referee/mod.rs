@@ -27,7 +27,7 @@ pub(crate) struct Contestant<'a> {
 }
 
 impl<'a> Contestant<'a> {
-    /// Compiles `command` if it is a source file. `watch` hears the file's name first.
+    /// Compiles `command` if it is a source file, after calling `watch` with the file's name.
     pub fn new(
         command: &[OsString],
         problem: &Problem,
@@ -50,7 +50,8 @@ impl<'a> Contestant<'a> {
         self.runner.run(&self.program.words, input, limits)
     }
 
-    /// Runs it on `input`, and judges the run. It is an error if the very first never started.
+    /// Runs the program on `input`, and judges the run. It is an error if the very first run shows
+    /// that the program never started.
     pub fn attempt(&mut self, input: File, answer: &str) -> Result<(Verdict, Run)> {
         let limits = self.limits(answer);
         let run = self.run(input, limits)?;

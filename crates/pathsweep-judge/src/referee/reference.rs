@@ -12,7 +12,8 @@ use crate::run::{Limits, Runner};
 use crate::text::{ending, excerpt};
 use crate::{Case, Problem, invalid};
 
-/// A brute force is expected to be slow, but the wait for it is repeated for every input.
+/// The brute force's limits. It is expected to be slow, but its time is still kept short, since it
+/// runs on every input.
 const LIMITS: Limits = Limits { time: Duration::from_secs(5), memory: 2 << 30, output: 1 << 26 };
 
 /// A crash on more cells than this is put down to the size, as when recursion gets too deep.
@@ -24,12 +25,12 @@ pub(crate) struct Reference<'a> {
     runner: &'a Runner,
     limits: Limits,
     has_answered: bool,
-    /// The fewest cells that were too many for it. It is not given as many again.
+    /// The fewest cells that were too many for the brute force. No input as large is tried again.
     pub too_many_cells: Option<usize>,
 }
 
 impl<'a> Reference<'a> {
-    /// It gets at least as much `time` as the program under test.
+    /// Prepares the brute force. It gets at least `time`, the limit of the program under test.
     pub fn new(
         command: &[OsString],
         problem: &'a Problem,
@@ -91,8 +92,9 @@ impl<'a> Reference<'a> {
         )))
     }
 
-    /// Its output for `cases`, if it gives one in the time that is `left`. A counter-example has
-    /// been found by now, and no fault of the brute force should lose it.
+    /// Its output for `cases`, if it gives one in the time that is `left`. This serves shrinking,
+    /// so a failure of the brute force is no error: that would lose the counter-example already
+    /// found.
     pub fn try_answer(&self, cases: &[Case], left: Duration) -> Result<Option<String>> {
         let limits = Limits { time: self.limits.time.min(left), ..self.limits };
         let run = self.runner.run(

@@ -4,7 +4,7 @@ use crate::run::{Limits, Run};
 use crate::text::same_tokens;
 use crate::{Phrase, phrase};
 
-/// A judge's word on a program.
+/// What a judge says of a program's run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "they are the judges' own names")]
 pub enum Verdict {
@@ -19,7 +19,8 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    /// Limits come first, as a program that was stopped has no answer or status of its own.
+    /// The verdict on `run`. The limits are checked first, since a program that was stopped has no
+    /// answer or status of its own.
     pub(crate) fn of(run: &Run, limits: Limits, expected: &str) -> Self {
         if run.output > limits.output {
             Self::OutputLimitExceeded

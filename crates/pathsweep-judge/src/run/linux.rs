@@ -15,9 +15,9 @@ pub(super) struct Family {
 }
 
 impl Family {
-    /// From now on orphans become our children, and not init's.
+    /// Makes this process, in place of init, adopt any descendant whose parent ends.
     pub fn new() -> Self {
-        // Where this is refused, killing the process group must do.
+        // If the system refuses, orphans are stopped only by killing the process group.
         let _ = system::set_child_subreaper(Some(system::getpid()));
         Self { strangers: children(system::getpid()) }
     }
@@ -39,7 +39,8 @@ impl Family {
         usage
     }
 
-    /// Kills a generation at a time, as each one's orphans come to us.
+    /// Kills every descendant, a generation at a time: the children of each killed process become
+    /// ours, and are killed in the next round.
     pub fn kill_all(&self) {
         loop {
             let mut killed = self.eldest();

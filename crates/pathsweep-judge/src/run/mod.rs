@@ -1,7 +1,7 @@
 //! Running a user's program once, under limits, and leaving nothing of it behind.
 //!
-//! Its three streams are nameless temporary files. So it can never block on a pipe, and a child of
-//! its that keeps one open cannot keep us waiting.
+//! The program's three streams are nameless temporary files. So it can never block on a pipe, and a
+//! child process that keeps a stream open cannot keep us waiting.
 
 #[cfg(target_os = "linux")]
 mod linux;
@@ -52,7 +52,7 @@ struct Usage {
     queued: Duration,
 }
 
-/// How a run went. One that was stopped has passed a limit.
+/// How a run went. A run that was stopped shows a time, a memory or an output over its limit.
 #[derive(Debug)]
 pub(crate) struct Run {
     pub status: ExitStatus,

@@ -15,10 +15,10 @@ use signal_hook::{flag, low_level};
 use super::linux::Family;
 use super::{Limits, Usage};
 
-/// What a child may still touch between telling us its size and starting the program.
+/// The bytes by which a child may still grow between reporting its peak and starting the program.
 const EXEC_SLACK: u64 = 1 << 20;
 
-/// Puts off the signals that end us, until it is dropped.
+/// Starts processes. Until it is dropped, it puts off the signals that would end this process.
 pub(super) struct Supervisor {
     signal: Arc<AtomicUsize>,
     is_gone: Arc<AtomicBool>,
@@ -54,7 +54,7 @@ impl Supervisor {
         stack.current = stack.current.map(|current| current.max(wanted));
         let (mut reader, mut writer) = io::pipe()?;
         let prepare = move || {
-            // The program can run without any of these.
+            // Failures are ignored, since the program can run without any of these settings.
             let _ = system::setrlimit(Resource::Stack, stack);
             let _ =
                 system::setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) });
@@ -88,14 +88,15 @@ pub(super) struct Process<'a> {
     #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
     supervisor: &'a Supervisor,
     pid: Pid,
-    /// The kernel counts the copy of us that the child began as in its peak. A peak above this
-    /// many bytes is the program's own; a lower one says nothing.
+    /// A child begins as a copy of this process, and the kernel counts that copy in the child's
+    /// peak. So only a peak above this many bytes is the program's own; a lower one says nothing.
     inherited: u64,
     is_reaped: bool,
 }
 
 impl Process<'_> {
-    /// It leaves the process unreaped, so that its id still names its group and nobody else's.
+    /// Whether the process has ended. It is left unreaped, so that its id still names its own group
+    /// and nobody else's.
     pub fn has_ended(&mut self) -> io::Result<bool> {
         let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
         Ok(system::waitid(WaitId::Pid(self.pid), options)?.is_some())
@@ -108,7 +109,8 @@ impl Process<'_> {
         Usage::default()
     }
 
-    /// Stops whatever still runs. It gives the program's status and its peak memory, or 0 for that.
+    /// Stops whatever still runs. It gives the program's status and its peak memory, which is 0 if
+    /// it cannot be told from what the child inherited.
     pub fn finish(&mut self) -> io::Result<(ExitStatus, u64)> {
         // These fail only where nothing is left to kill.
         let _ = system::kill_process_group(self.pid, Signal::KILL);
@@ -165,7 +167,8 @@ fn reap(pid: Pid) -> io::Result<(ExitStatus, u64)> {
     Ok((ExitStatus::from_raw(status), peak))
 }
 
-/// The less that a child inherits, the smaller the peaks that can be measured exactly.
+/// Gives free memory back to the system. The less that a child inherits, the smaller the peaks that
+/// can be measured exactly.
 fn release_free_memory() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     #[expect(unsafe_code, reason = "only the allocator can give its free pages back")]

@@ -19,7 +19,7 @@ pub(super) enum Storage {
 pub(super) const INT: Storage = Storage::Number(Type::Int);
 pub(super) const LONG: Storage = Storage::Number(Type::Long);
 
-/// A program under way.
+/// The text of a program that is being written.
 pub(super) struct Code {
     pub target: Target,
     text: String,
@@ -184,7 +184,7 @@ impl Code {
         }
     }
 
-    /// Lets a function assign to these globals. Only Python needs that said.
+    /// Lets a function assign to these globals. Only Python needs a statement for that.
     pub fn assigns(&mut self, names: &[&str]) {
         if self.target == Python && !names.is_empty() {
             self.line(&format!("global {}", names.join(", ")));
@@ -267,7 +267,7 @@ impl Code {
         });
     }
 
-    /// `text` as a string of this language. It can do nothing but be printed.
+    /// `text` as a string literal of this language, escaped so that no part of it can act as code.
     pub fn literal(&self, text: &str) -> String {
         let escaped = text.chars().map(|character| match (character, self.target) {
             ('"' | '\\', _) | ('?', Cpp) => format!("\\{character}"),

@@ -34,8 +34,8 @@ const PYTHON_IMPORTS: &[(&str, &str)] = &[
     ("inf", "from math import inf"),
 ];
 
-/// The whole program whose opening comment is `head`, and whose `run_cases` is in `body`. The helper
-/// `main` calls that.
+/// The whole program, with the opening comment `head` and the functions in `body`. `main` names the
+/// helper that starts the program, and calls the `run_cases` that `body` defines.
 pub(super) fn around(target: Target, head: &str, body: &str, main: &str) -> String {
     let gap = target.pick("\n", "\n", "\n\n");
     let all = target.pick(HELPERS[0], HELPERS[1], HELPERS[2]).replace("\r\n", "\n");

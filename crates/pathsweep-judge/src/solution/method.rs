@@ -6,18 +6,21 @@ use super::term::{Bounds, Term};
 use super::{Question, unwritten};
 use crate::recurrence::Recurrence;
 
-/// Past this many lines, keeping only the last few saves too little to be worth reading.
+/// If a move may cross this many lines, the whole table is kept. Keeping only the last lines would
+/// save too little to be worth the harder code.
 const MOST_ROLLING: i128 = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Method {
     /// Every move goes on in the order of a table, so one pass over it will do.
     Sweep(SweepOrder),
-    /// Moves can loop, and all cost the same.
+    /// A breadth-first search, where moves can loop and all cost the same.
     Queue,
-    /// Moves can loop. A node is taken again if it gets better, so any costs will do.
+    /// Dijkstra's search, where moves can loop. A node is taken again if its score improves, so any
+    /// costs will do.
     Heap,
-    /// Only the data say which way a path may go, and no loop could end.
+    /// Recursion with a memo, where moves can loop but paths are counted or every step gains. Only
+    /// the data then say in which order the entries depend on each other.
     Memo,
 }
 
@@ -102,7 +105,8 @@ impl SweepOrder {
                     turned(offsets[outer], is_reversed[0]),
                     turned(offsets[1 - outer], is_reversed[1]),
                 );
-                // Steps of one cell that never turn round cannot mix the two ways along a line.
+                // A second pass serves only steps of one cell along a line. A path that never
+                // reverses then goes only one way within a line, so one of the two passes finds it.
                 let goes_on = along.0 >= 0 || (has_second_pass && along == (-1, -1));
                 let is_short = !has_second_pass || along.0 == along.1 && along.0.abs() == 1;
                 let keeps_order =

@@ -108,7 +108,8 @@ impl Problem {
         questions: &[(Question, Goal)],
         recurrences: &[Recurrence],
     ) -> Result<String> {
-        // Where there are several, the last is a count if any is, and has every constant of the others.
+        // The last recurrence has every constant of the others, so it serves for the reading. If
+        // there is a count, it is the last.
         let reading = Reading::new(self, recurrences.last().expect("something is asked"), target)?;
         let solver = |(&(question, goal), recurrence): (&(Question, Goal), _)| {
             let recurrence: &Recurrence = recurrence;
@@ -236,7 +237,8 @@ impl Problem {
     }
 }
 
-/// Prints some numbers and texts as one line.
+/// Writes the statement that prints one line. Each of `pieces` is a number if it is `Ok`, and plain
+/// text if it is `Err`.
 fn print_line(code: &mut Code, pieces: Vec<Result<Term, String>>) {
     let spell = |piece: &Result<Term, String>| match piece {
         Ok(number) if number.kind == Type::Truth => format!("int({number})"),

@@ -4,6 +4,7 @@ use super::Target::{Cpp, Java, Python};
 use super::code::{Code, INT, Storage};
 use super::term::{Term, Type};
 
+/// The variable that holds the entries that a written search has yet to take.
 pub(super) struct Waiting {
     pub name: String,
     /// Whether the item with the least first field comes out first, and not the oldest.

@@ -13,6 +13,7 @@ use crate::Problem;
 use crate::problem::{Cases, Format, InputLayout, Line, Shape, Side};
 use crate::recurrence::Recurrence;
 
+/// Writes the part of a program that declares a case's variables and reads them.
 pub(super) struct Reading<'a> {
     layout: &'a InputLayout,
     recurrence: &'a Recurrence,
@@ -31,7 +32,8 @@ fn hull(values: impl IntoIterator<Item = i64>) -> Bounds {
     hull.unwrap_or((0, 0))
 }
 
-/// Bounds that are never one point, so that what is read is used, even where it cannot vary.
+/// Widens bounds of one value. A term with only one value is written as a constant, and the program
+/// would then never use the variable that it read.
 fn loose((low, high): Bounds) -> Bounds {
     (low, high.max(low + 1))
 }
@@ -419,7 +421,8 @@ fn integers(constant: &Constant) -> Result<(Vec<usize>, Vec<i64>)> {
     Ok((shape, items.ok_or_else(|| unwritten("a `let` with a fraction or a short row"))?))
 }
 
-/// A formula for the value of `char`, among these characters. A wall's is never asked for.
+/// A formula that gives the value of the cell whose character is `char`. It leaves out the walls,
+/// whose values are never asked for.
 fn cell_value(characters: impl Iterator<Item = (char, Option<i64>)>) -> Result<Formula> {
     let open: Vec<(char, i64)> =
         characters.filter_map(|(letter, value)| Some((letter, value?))).collect();

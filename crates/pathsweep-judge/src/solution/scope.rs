@@ -25,18 +25,21 @@ impl Array {
     }
 }
 
+/// What each name of a formula stands for at one point of the program.
 #[derive(Clone, Debug)]
 pub(super) struct Scope {
     pub target: Target,
     numbers: BTreeMap<String, Term>,
     pub arrays: BTreeMap<String, Array>,
-    /// The cells, unless they are all 0.
+    /// The array of cells, or `None` if the rules have only a `size`, and so every cell is 0.
     pub grid: Option<Array>,
-    /// Where the cells are characters, the value of `char`, and the bounds of that for an open cell.
+    /// Where the cells are characters, the formula that gives a cell's value from `char`, and the
+    /// bounds of an open cell's value.
     pub cell_value: Option<(Formula, Bounds)>,
 }
 
-/// A value, and the test that it reads nothing outside an array. It may be used only if that holds.
+/// A `value`, with the `guard` that tests that it reads nothing outside an array. The value may be
+/// used only where the guard holds.
 pub(super) struct Guarded {
     pub guard: Term,
     pub value: Term,
@@ -68,7 +71,8 @@ impl Scope {
         &self.numbers[name]
     }
 
-    /// Defines the names of one cell: those of the cell entered, or with `prev` of the cell left.
+    /// Defines the names of one cell: those of the cell entered, or with `is_prev` of the cell
+    /// left.
     pub fn place(&mut self, is_prev: bool, [row, col]: [Term; 2]) -> Result<()> {
         let names = if is_prev {
             ["prev", "prev_char", "prev_row", "prev_col"]
@@ -98,7 +102,7 @@ impl Scope {
         self.translate(&formula.root, false).map_err(|error| error.within(formula))
     }
 
-    /// The same, where only its truth matters.
+    /// Translates `formula` as [`value`](Self::value) does, where only its truth matters.
     pub fn test(&self, formula: &Formula) -> Result<Guarded> {
         let Guarded { guard, value } =
             self.translate(&formula.root, true).map_err(|e| e.within(formula))?;
@@ -113,7 +117,8 @@ impl Scope {
     fn translate(&self, part: &Expr, is_test: bool) -> Result<Guarded> {
         let target = self.target;
         let mut guard = target.truth(true);
-        // A part that is read only if `reached` holds needs its own guard only then.
+        // The program evaluates a part only where `reached` holds, so the part's guard need hold
+        // only there.
         let mut read = |part: &Expr, is_test, reached: &Term| {
             let own = self.translate(part, is_test)?;
             guard = guard.and(&reached.not().or(&own.guard));
@@ -216,7 +221,8 @@ impl Scope {
             return Ok(Guarded { guard, value: self.cell(indices)? });
         }
         let array = self.array(array)?;
-        // A column is inside an array that is as long as the grid is wide, whatever their bounds.
+        // The index of a cell's column is always inside an array of length `cols`, even where the
+        // bounds cannot show it, and so is its row in one of length `rows`.
         let is_inside = |(index, size): (&Term, &Term)| {
             let axes = [["row", "prev_row", "rows"], ["col", "prev_col", "cols"]];
             let is = |name: &str, term: &Term| {

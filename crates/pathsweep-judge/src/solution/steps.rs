@@ -86,7 +86,8 @@ impl Stepper<'_> {
         })
     }
 
-    /// The names of the entry whose variables have this prefix, as if a step had just entered it.
+    /// The scope in which a formula reads the entry whose variables have this `prefix`, as if a
+    /// step had just entered it.
     pub fn at(&self, prefix: &str) -> Result<Scope> {
         let mut scope = self.scope.clone();
         scope.place(false, self.cell(prefix))?;
@@ -123,7 +124,8 @@ impl Stepper<'_> {
         Ok(taken)
     }
 
-    /// Each step out of the entry `prev_row, prev_col` and so on.
+    /// Writes the loops and the tests that find each legal step out of an entry. The entry's
+    /// variables are `prev_row`, `prev_col` and each state's name after `prev_`.
     pub fn next(&self, code: &mut Code) -> Result<Taken> {
         let (target, recurrence) = (code.target, self.recurrence);
         let mut taken = Taken { scope: self.leaving()?, loops: 0, skip: "continue" };
@@ -140,7 +142,7 @@ impl Stepper<'_> {
             taken.loops += 1;
         }
         let offsets = [self.offset(code, 0, &taken)?, self.offset(code, 1, &taken)?];
-        // A formula that comes to no movement is no step, though a written 0:0 is one.
+        // A move whose formulas come to 0:0 is skipped, but a move written as 0:0 is a real step.
         let moves = self.offsets()?;
         if moves
             .iter()
@@ -197,7 +199,7 @@ impl Stepper<'_> {
         self.recurrence.moves.iter().map(offset).collect()
     }
 
-    /// The moves' offsets along `axis`, if they are written numbers that differ.
+    /// The moves' offsets along `axis`, if all are plain numbers and they are not all the same.
     pub fn table(&self, axis: usize) -> Option<Vec<i64>> {
         let offsets =
             self.recurrence.moves.iter().map(|offsets| offsets[axis].to_string().parse().ok());

@@ -1,7 +1,7 @@
 //! Expressions in the three languages, which mean what they would in a formula.
 //!
-//! Each knows the bounds of its value. They say where C++ and Java need 64 bits, where their
-//! division differs from Python's, and which tests can be left out.
+//! Each expression knows the bounds of its value. The bounds say where C++ and Java need 64 bits,
+//! where their division differs from Python's, and which tests can be left out.
 
 use std::fmt;
 
@@ -49,6 +49,7 @@ enum Level {
 pub(super) type Bounds = (i128, i128);
 pub(super) const ANY: Bounds = (-FAR, FAR);
 
+/// An expression of the written program: its text, its type and the bounds of its value.
 #[derive(Clone, Debug)]
 pub(super) struct Term {
     pub target: Target,
@@ -122,7 +123,7 @@ impl Term {
         Self { text, level: Level::Prefix, kind, opposite: None, ..self.clone() }
     }
 
-    /// It as a number. Only Java will not take a truth for one.
+    /// This term as a number. Only Java needs a truth value converted.
     pub fn numeric(&self) -> Self {
         match (self.kind, self.constant()) {
             (Type::Truth, Some(value)) => self.target.number(value),
@@ -133,7 +134,7 @@ impl Term {
         }
     }
 
-    /// It as an `int`, which is what Java wants for an index or a size.
+    /// This term as an index or a size, for which Java needs an `int`.
     pub fn index(&self) -> Self {
         if self.target == Java && self.kind == Type::Long {
             self.cast("int", Type::Int)
@@ -224,7 +225,8 @@ impl Term {
 
     pub fn compare(&self, relation: Binary, other: &Self) -> Self {
         let (left, right) = (self.numeric(), other.numeric());
-        // Which of less, equal and greater make it true.
+        // `signs` are the operator and its opposite. `holds` says whether the relation is true when
+        // the left side is less, equal and greater.
         let (signs, holds) = match relation {
             Binary::Less => (["<", ">="], [true, false, false]),
             Binary::LessOrEqual => (["<=", ">"], [true, true, false]),
@@ -269,7 +271,7 @@ impl Term {
         self.derived(format!("{name}({own})"), Level::Atom, own.kind.wider(Type::Int), bounds)
     }
 
-    /// It with `amount` added, which may cancel what it ends in: `n - 1` plus 1 is `n`.
+    /// This term plus `amount`, which may cancel a number at its end: `n - 1` plus 1 is `n`.
     pub fn plus(&self, amount: i128) -> Self {
         let undone = format!(" {} {}", if amount > 0 { '-' } else { '+' }, amount.abs());
         let sum = self.arithmetic(

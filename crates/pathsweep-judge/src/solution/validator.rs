@@ -24,17 +24,18 @@ impl Problem {
         let mut code = Code::new(Python);
         code.function("", None, "run_cases", &[]);
         let blocks = reading.read(&mut code)?;
-        // Nothing is known of the numbers yet, so no test may be left out for their bounds.
+        // The input may break its limits, so each number loses its bounds. Otherwise a test that
+        // the bounds imply would be left out.
         let mut scope = reading.scope.clone();
         for field in layout.fields.all.iter().filter(|field| field.is_number()) {
             scope.define(&field.name, Python.atom(&scope.get(&field.name).text, Type::Long, ANY));
         }
-        let mut checks = CheckWriter { code, layout, scope };
-        checks.fields()?;
-        checks.grid();
-        checks.required()?;
-        layout.fields.lines.iter().for_each(|line| checks.write(line));
-        let mut code = checks.code;
+        let mut writer = CheckWriter { code, layout, scope };
+        writer.fields()?;
+        writer.grid();
+        writer.required()?;
+        layout.fields.lines.iter().for_each(|line| writer.write(line));
+        let mut code = writer.code;
         code.close_all(blocks);
         match (layout.cases, &layout.fields.lines[0]) {
             (Cases::Counted, _) => code.statement("written.insert(0, str(test))"),
@@ -59,6 +60,7 @@ impl Problem {
     }
 }
 
+/// Writes the validator's checks of one case.
 struct CheckWriter<'a> {
     code: Code,
     layout: &'a InputLayout,

@@ -68,7 +68,7 @@ impl Trial<'_> {
         Ok(change.map(|change| phrase!("your answers are right if {change}", change = change)))
     }
 
-    /// It is suspected where the program is wrong just when the answer needs over 32 bits.
+    /// A hint of overflow, if the program is wrong just when the answer needs over 32 bits.
     fn overflow(&self, failure: &Failure) -> Option<Phrase> {
         let is_right_or_large = |(test, printed): &(crate::Test, String)| {
             is_large(&test.answer) || crate::text::same_tokens(&test.answer, printed)
@@ -109,7 +109,8 @@ impl Trial<'_> {
         })
     }
 
-    /// Room for a program to show what is wrong with it.
+    /// Limits with more time and memory than usual, so that a program can show what is wrong with
+    /// it.
     fn generous(&self, failure: &Failure) -> Limits {
         let limits = self.contestant.limits(&failure.test.answer);
         let time = limits.time + Duration::from_secs(5);

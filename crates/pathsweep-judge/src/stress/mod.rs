@@ -38,7 +38,7 @@ pub struct Stress<'a> {
     pub given: &'a Suite<'a>,
     /// The program or its source file, and its arguments. No shell reads them.
     pub command: &'a [OsString],
-    /// Likewise, a program whose answers are right, in place of the problem's rules.
+    /// The command of a program whose answers are right, to use in place of the problem's rules.
     pub against: Option<&'a [OsString]>,
     /// Chooses the inputs.
     pub seed: u64,
@@ -107,13 +107,14 @@ impl Failure {
 }
 
 impl Stress<'_> {
-    /// Tries inputs until one fails, and shrinks that one. `watch` hears of each step.
+    /// Tries inputs until one fails, and shrinks that one. `watch` is told of each phase.
     pub fn run(self, mut watch: impl FnMut(Phase)) -> Result<Report> {
         let Self { problem, command, overrides, .. } = self;
         if self.against.is_none() {
             problem.rulebook()?;
         }
-        // It is dropped last, so that Ctrl-C lets the programs remove what was compiled.
+        // The runner is dropped last. It puts off Ctrl-C until then, so the programs can first
+        // remove what was compiled.
         let runner = Runner::new()?;
         let compiling = |name: &str| watch(Phase::Compiling(name));
         let contestant = Contestant::new(command, problem, &runner, overrides, compiling)?;
@@ -231,7 +232,7 @@ impl Trial<'_> {
         Ok(None)
     }
 
-    /// Tries `recipes` until it `is_done`, or until they give nothing new for a long while.
+    /// Tries `recipes` until the trial `is_done`, or until they give no new input for a long while.
     fn try_until(
         &mut self,
         recipes: impl IntoIterator<Item = Recipe>,
@@ -266,7 +267,8 @@ impl Trial<'_> {
         };
         let Some(answer) = answer else { return Ok(None) };
         let input = input_file(&self.stress.problem.input_text(&cases))?;
-        // The program starts as a copy of this process, which must be small by then.
+        // The program starts as a copy of this process, which must be small for the program's
+        // memory to be measured. So large cases are dropped here, and drawn again on a failure.
         let small = Some(cases).filter(|cases| self.is_small(cases));
         self.try_input(input, &answer, || small.clone().map_or_else(|| Ok(draw()?.0), Ok)).inspect(
             |failure| {
@@ -314,7 +316,8 @@ impl Trial<'_> {
     /// Shrinks `failure`, and looks for its cause.
     fn explain(&mut self, failure: Failure) -> Result<()> {
         (self.watch)(Phase::Shrinking(failure.verdict));
-        // A shrunken input needs only a little more than the limit, so its peak would say nothing.
+        // The peak is measured before shrinking. A shrunken input needs only a little more than the
+        // limit, so its peak would say nothing.
         let peak = (failure.verdict == Verdict::MemoryLimitExceeded).then(|| self.peak(&failure));
         let failure = self.reduce(failure)?;
         self.report.hint = match peak {

@@ -8,7 +8,7 @@ use crate::generate::{Extent, Fill, Recipe, Size};
 /// How many inputs a program must pass, however long it takes.
 pub const LEAST_CASES: usize = 100;
 
-/// Some inputs of a kind.
+/// One stage of a stress test: inputs of one kind, and how long to spend on them.
 pub(super) struct Stage {
     pub recipes: Vec<Recipe>,
     /// How many of them even a slow program gets.
@@ -20,14 +20,15 @@ pub(super) struct Stage {
 /// The seconds of the stages, in order.
 const SECONDS: [f64; 5] = [9.0, 3.0, 4.0, 2.0, 9.0];
 
-/// Small steps at first, so that exponential time is caught on a grid that can still be read.
+/// The sides of the growing inputs. They rise slowly at first, so that exponential time is caught
+/// on a grid that can still be read.
 const SIDES: [usize; 13] = [10, 12, 16, 20, 24, 32, 48, 64, 128, 256, 1024, 4096, 16_384];
 
-/// Small inputs first, since they make the best counter-examples. The very first is the smallest.
-/// The stages share any `duration` as they share their usual time.
+/// The stages in order. Small inputs come first, since they make the best counter-examples, and the
+/// very first is the smallest. Any `duration` is shared out in proportion to [`SECONDS`].
 pub(super) fn stages(problem: &Problem, seed: u64, duration: Option<Duration>) -> [Stage; 5] {
     let layout = &problem.layout;
-    // Far apart, so that neighbouring seeds share no inputs.
+    // Neighbouring seeds start their counts far apart, so that they share no inputs.
     let mut last = seed.rotate_left(20);
     let mut seed = || {
         last = last.wrapping_add(1);
@@ -65,7 +66,8 @@ pub(super) fn stages(problem: &Problem, seed: u64, duration: Option<Duration>) -
     if problem.may_wind() {
         full.extend([Fill::Hairpins, Fill::Maze, Fill::Spiral]);
     }
-    // An input that comes twice is run once, but it would be drawn and solved twice.
+    // Each pattern is listed only once. A repeated input would not be run again, but it would still
+    // be drawn and solved again.
     let mut seen = Vec::new();
     let full = full.into_iter().chain(Fill::PLAIN).filter(|fill| {
         seen.push(*fill);
@@ -89,8 +91,8 @@ pub(super) fn stages(problem: &Problem, seed: u64, duration: Option<Duration>) -
     })
 }
 
-/// More inputs, without end: to make up [`LEAST_CASES`] for a problem whose stages repeat themselves,
-/// or to fill a long test, in which some are large.
+/// Endless further inputs. They make up [`LEAST_CASES`] where the stages gave too few different
+/// inputs, and they fill the rest of a long test. If `is_long`, every tenth may be larger.
 pub(super) fn reserve(seed: u64, is_long: bool) -> impl Iterator<Item = Recipe> {
     let recipe = move |(number, recipe): (usize, Recipe)| match number % 200 {
         199 if is_long => Recipe { extent: Extent::MAX, ..recipe },

@@ -1,6 +1,7 @@
 //! Making a failing input smaller: fewer cases, rows and columns, and then plainer values.
 //!
-//! Each is cut in stretches that halve in length, and all is repeated until nothing helps.
+//! Rows, columns and values are tried in stretches that halve in length, and the whole round is
+//! repeated until nothing helps.
 
 use std::collections::HashSet;
 use std::ops::{ControlFlow, Range, RangeInclusive};
@@ -18,7 +19,8 @@ pub(super) type Fails<'a, B> = &'a mut dyn FnMut(&[Case]) -> ControlFlow<B, bool
 /// accepted is the result.
 pub(super) fn shrink<B>(layout: &InputLayout, cases: Vec<Case>, fails: Fails<B>) -> ControlFlow<B> {
     let mut shrinker = Shrinker { layout, cases, fails, tried: HashSet::new() };
-    // Where only the size matters, as it does for time, this saves most of the slow tries.
+    // First try the plainest value in every cell. Where only the size matters, as it does for time,
+    // this saves most of the slow tries.
     let plain = |case: &Case| {
         let cells = vec![plainest(&layout.values); case.values().len()];
         layout.mended(case.shape(), cells, case.given.clone())
@@ -67,7 +69,8 @@ pub(super) fn corner(layout: &InputLayout, cases: &[Case], side: usize) -> Optio
     cases.iter().map(corner).collect()
 }
 
-/// Some values of a case that have the same limits.
+/// The values of a case that are simplified together, since they have the same limits: its cells,
+/// or the items of one field.
 #[derive(Clone, Copy)]
 enum Part {
     Cells,
@@ -154,7 +157,7 @@ impl<B> Shrinker<'_, B> {
         self.cut(index, least, |case| case.given[scale][0].max(0) as usize, without)
     }
 
-    /// Cuts stretches out of a case, for as long as its `length` stays at `least`.
+    /// Cuts stretches out of a case, but never makes its `length` less than `least`.
     fn cut(
         &mut self,
         index: usize,
@@ -165,7 +168,8 @@ impl<B> Shrinker<'_, B> {
         for stretch in halves(length(&self.cases[index]).saturating_sub(least)) {
             // From the far end, so that a cut leaves the stretches yet to be tried in place.
             let mut end = length(&self.cases[index]);
-            // A long grid that fails for its length would fail every cut: try only a few.
+            // If the program fails only because the grid is long, no cut is kept. So only a few
+            // cuts of each length may be refused.
             let mut tries = 8;
             while end >= stretch && length(&self.cases[index]) >= least + stretch && tries > 0 {
                 let smaller = without(&self.cases[index], end - stretch..end);
@@ -202,7 +206,8 @@ impl<B> Shrinker<'_, B> {
         self.offer_values(index, part, ranked(&values, &allowed))?;
         let (mut values, _) = self.values(index, part);
         for place in 0..values.len() {
-            // A wall may lie outside the range of values, and has nothing between it and them.
+            // Bisect between the value, which fails, and `passes`, which does not. A wall outside
+            // the range of values is left alone, since no values lie on the way to it.
             let mut passes = plainest;
             while allowed.contains(&values[place]) && values[place].abs_diff(passes) > 1 {
                 let mut lower = values.clone();
@@ -252,7 +257,7 @@ fn without(layout: &InputLayout, case: &Case, axis: Axis, cut: Range<usize>) -> 
         (Shape::Rectangle, Axis::Cols) => (0..0, cut),
         (_, Axis::Rows) => (cut.clone(), cut),
         (Shape::Square, Axis::Cols) => (rows - cut.end..rows - cut.start, cut),
-        // Its rows shorten from the right, which keeps the left edge.
+        // The triangle's rows shorten from the right, which keeps its left edge.
         (Shape::Triangle, Axis::Cols) => (cut.clone(), cols - cut.len()..cols),
     };
     let cols = cols - cut_cols.len();

@@ -22,9 +22,10 @@ const LARGE_FILLS: [Fill; 6] =
 pub struct Order<'a> {
     /// The first test's seed. Each test has the next.
     pub seed: u64,
-    /// How many.
+    /// How many tests there are.
     pub count: u32,
-    /// With none, they are a mix, whose first small tests catch the usual mistakes.
+    /// The size of every test. With `None` the sizes are mixed, and the first small tests catch the
+    /// usual mistakes.
     pub size: Option<Size>,
     /// A program whose answers are right, in place of the problem's rules.
     pub against: Option<&'a [OsString]>,
@@ -69,7 +70,8 @@ impl Order<'_> {
                     .draw(problem)?,
                 Size::Thin => recipe.draw(problem)?,
                 Size::Small => {
-                    // The second is the smallest input, which no mutant needs and many programs fail.
+                    // The second test is the smallest input. Many programs fail on it, though it is
+                    // not chosen to catch a mutant.
                     let witness = (index != 1).then(|| witnesses.next()).flatten();
                     let recipe =
                         if index == 1 { Recipe { seed, ..Recipe::new(size, 1) } } else { recipe };
@@ -79,7 +81,8 @@ impl Order<'_> {
                     )?
                 }
             };
-            // Where the limits allow only a few inputs, a repeat will have to do.
+            // A repeated input is replaced by a spare one. If the limits allow so few inputs that
+            // the spares repeat too, the repeat stays.
             for spare in spares.by_ref().take(if self.size.is_none() { 20 } else { 0 }) {
                 if seen.insert(fingerprint(&cases)) {
                     break;

@@ -13,7 +13,7 @@ pub(super) const MISSING: &str = "the function to call is missing";
 pub(super) fn is_needed(layout: &InputLayout, code: &str) -> bool {
     const READERS: [&str; 8] =
         ["input(", "stdin", "open(0", "read(0", "cin", "scanf", "getchar", "System.in"];
-    // A common template makes `input` quicker, which reads nothing yet.
+    // A common Python template sets `input = sys.stdin.readline`, which reads nothing by itself.
     let code = without_comments(code).replace(" = ", "=").replace("input=sys.stdin.readline\n", "");
     let is_in_name = |c: char| c.is_alphanumeric() || c == '_';
     let reads = |reader: &&str| {
@@ -51,7 +51,7 @@ pub(super) fn cpp(layout: &InputLayout, code: &str, name: &str) -> String {
         reads += &format!("    {kind} argument{index};\n    pathsweep::read(argument{index});\n");
         arguments.push(format!("argument{index}"));
     }
-    // On the heap, as a class may hold a large table.
+    // The `Solution` is made on the heap, as the class may hold a large table.
     let owner = if has_class(code) { "(new Solution())->" } else { "" };
     let (before, function) = (include_str!("before.cpp"), &layout.function);
     let (name, arguments) = (name.replace('\\', "/").replace('"', "'"), arguments.join(", "));

@@ -57,7 +57,8 @@ impl Solver<'_> {
     fn starts(&self, code: &mut Code, axis: usize) -> Result<()> {
         let is_start = self.stepper.at("")?.test(&self.stepper.recurrence.start)?.holds();
         let is_open = self.target().atom("is_open(row, col)", Type::Truth, (0, 1));
-        // A short row of a triangle has no cell to read past its end.
+        // A test that reads an array comes after `is_open`, so that it never reads past the end of
+        // a triangle's short row.
         let test = if is_start.text.contains('[') {
             is_open.and(&is_start)
         } else {
@@ -131,7 +132,8 @@ impl Solver<'_> {
         Ok(())
     }
 
-    /// A running best along the row and back, which stands for every shift at once.
+    /// Writes a running best along the row and back, at `price` a column. It does the work of
+    /// trying every shift.
     fn slide(&self, code: &mut Code, price: i64) {
         let (target, cols) = (self.target(), self.side(1));
         let entry = |col: &str| format!("{}[{}(row, {col})]", self.name("best"), self.name("slot"));

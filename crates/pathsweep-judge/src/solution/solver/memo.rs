@@ -9,8 +9,8 @@ use crate::solution::steps::Taken;
 use crate::solution::term::Term;
 
 impl Solver<'_> {
-    /// The memo. Its `status` is 1 while an entry is being worked out, 2 if a loop has come back to
-    /// it meanwhile, and 3 once it is known.
+    /// Writes the recursive function `onward`. An entry's `status` is 1 while it is being worked
+    /// out, 2 if a loop has come back to it meanwhile, and 3 once it is known.
     pub(super) fn onward(&self, code: &mut Code) -> Result<()> {
         let (recurrence, has_scores) = (self.stepper.recurrence, self.holds().0);
         let (kind, table, none) =
@@ -43,7 +43,8 @@ impl Solver<'_> {
         Ok(())
     }
 
-    /// Merges into `name` the paths that go on from where `taken` leads, and closes its loops.
+    /// Writes the code that merges into the variable `name` the paths that go on from the entry
+    /// that `taken` leads to. It then closes the loops that `taken` opened.
     pub(super) fn pull(&self, code: &mut Code, taken: &Taken, name: &str, cost: &Term) {
         let rest = format!("{}({})", self.name("onward"), self.stepper.entry(&taken.scope));
         if self.holds().0 {

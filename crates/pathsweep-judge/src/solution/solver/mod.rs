@@ -23,7 +23,7 @@ pub(super) struct Solver<'a> {
     method: Method,
     modulo: Option<u64>,
     may_be_endless: bool,
-    /// It tells this question's names from those of any other.
+    /// What is added to this question's names, such as `_min`, where a program answers several.
     suffix: &'static str,
 }
 

@@ -67,7 +67,8 @@ impl Solver<'_> {
         Ok(())
     }
 
-    /// Offers the entry that `taken` leads to. A count asks only that the score could be read.
+    /// Writes the call of `offer` for the entry that `taken` leads to, and closes the function. A
+    /// count does not use the `score`, but still gives the step up if that reads outside an array.
     pub(super) fn offer_step(
         &self,
         code: &mut Code,
