@@ -13,7 +13,7 @@ pub fn figure(number: Number) -> String {
     }
 }
 
-/// Whether the [`figure`] is another number.
+/// Whether the [`figure`] of `number` is rounded, and so is not exactly that number.
 pub fn is_rounded(number: Number) -> bool {
     matches!(number, Number::Float(value) if figure(number).parse() != Ok(value))
 }

@@ -19,11 +19,12 @@ use pathsweep::__private::explain::Explanation;
 /// The working for one grid, and what to call it.
 #[derive(Clone, Debug)]
 pub struct Lesson {
-    /// Any text: it is never taken for markup, or for a terminal's codes.
+    /// What to call the grid. Any text is safe, since it is never taken for markup or for a
+    /// terminal's codes.
     pub title: String,
     /// Its number, from 1, if it is one of several cases of a contest's input.
     pub case: Option<usize>,
-    /// The working.
+    /// The working of the solve: its rules, its tables and its paths.
     pub explanation: Explanation,
 }
 

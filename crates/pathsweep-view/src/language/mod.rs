@@ -62,7 +62,7 @@ impl Language {
         Some(self.phrases().get(section)?.get(name)?)
     }
 
-    /// The phrase for `key`, with each `{name}` in it replaced by that one of the `values`.
+    /// The phrase for `key`, with each `{name}` in it replaced by the value of that name.
     pub(crate) fn say(self, key: &str, values: &[(&str, &dyn Display)]) -> String {
         let value = |name| values.iter().find(|(known, _)| *known == name).map(|(_, value)| value);
         let is_one = value("count").is_some_and(|count| count.to_string() == "1");

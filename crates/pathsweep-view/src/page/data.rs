@@ -133,7 +133,7 @@ fn entry(words: &Words, index: usize) -> Value {
     })
 }
 
-/// The ends from the best to the worst, with the path's first among its equals.
+/// The ends from the best to the worst. Among equal ones, the end of the chosen path comes first.
 fn ends(words: &Words) -> Value {
     let path = words.working.path.as_ref();
     let winner = path.and_then(|path| path.entries.last().copied());

@@ -28,8 +28,8 @@ const SCRIPT: &str = concat!(
 const PLAYER_PHRASES: [&str; 6] = ["word", "heading", "player", "fill", "search", "finish"];
 
 /// The page for `lessons`, which the reader can choose between. It loads nothing. It holds every
-/// language, and opens in `language`, or else in the browser's. If they are cases of a problem,
-/// `about` gives its summary and its statement in each language.
+/// language, and opens in `language`, or else in the browser's. If the lessons are cases of a
+/// problem, `about` gives that problem's summary and statement in each language.
 pub fn page<'a>(
     title: &str,
     lessons: &[Lesson],
@@ -57,7 +57,7 @@ pub fn page<'a>(
         no_script = language.say("player.no-script", &[]),
         style = include_str!("player/player.css"),
         player = include_str!("player/player.html"),
-        // With no `<` in it, nothing in the data can end its element.
+        // Each `<` is escaped, so that nothing in the data can end the script element.
         data = data.to_string().replace('<', "\\u003c"),
         script = SCRIPT,
     )

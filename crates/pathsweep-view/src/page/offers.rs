@@ -1,5 +1,6 @@
-//! A search's working, turned round. An entry lists the candidates that lead into it, but a search
-//! meets each as an offer, at the moment when the entry that it comes from is settled.
+//! A search's working, in the order in which the search does it. The working lists each candidate
+//! under the entry that it leads into. But a search meets a candidate as an offer, made when the
+//! entry that it comes from is settled.
 
 use pathsweep::__private::explain::Candidate;
 use pathsweep::{Goal, Number};
@@ -11,14 +12,14 @@ use crate::words::Words;
 
 #[derive(Default)]
 pub struct Offers {
-    /// Those that are waiting before anything is settled.
+    /// The offers of the starts, which are waiting before any entry is settled.
     pub at_start: Vec<Value>,
-    /// Those that each entry makes.
+    /// The offers that each entry makes when it is settled.
     pub by_entry: Vec<Vec<Value>>,
 }
 
 impl Offers {
-    /// The entries of `words` must be in the order in which they are settled.
+    /// Lists the offers. The entries of `words` must be in the order in which they are settled.
     pub fn new(words: &Words) -> Self {
         let entries = &words.working.entries;
         let mut offers = Self { at_start: Vec::new(), by_entry: vec![Vec::new(); entries.len()] };
@@ -47,13 +48,13 @@ struct Waiting<'a> {
     words: &'a Words<'a>,
     target: usize,
     score: Option<Number>,
-    /// The offer that wins in the end, until it has been heard.
+    /// The offer that wins in the end, or `None` once it has been made.
     winner: Option<&'a Candidate>,
 }
 
 impl Waiting<'_> {
-    /// Takes the offer if it is the best so far, and describes it. One that is ruled out, or comes
-    /// too late, has no score.
+    /// Takes the offer if it is the best so far, and describes it. An offer that is ruled out, or
+    /// that comes after the entry is settled, has no score.
     fn hear(&mut self, candidate: &Candidate) -> Value {
         let words = self.words;
         let is_late = words.source(candidate).is_some_and(|source| source >= self.target);

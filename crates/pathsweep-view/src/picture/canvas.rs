@@ -42,7 +42,8 @@ impl Bitmap {
         }
     }
 
-    /// A pixel is covered as far as it lies within `radius` of the nearest segment.
+    /// Paints a line through `points`. Each pixel takes the colour in proportion to how much of it
+    /// lies within `radius` of the nearest segment.
     fn line(&mut self, points: &[Point], radius: f64, colour: Colour) {
         let mut covers = HashMap::new();
         let firsts = points.iter().take(1).chain(points);
@@ -77,7 +78,7 @@ impl Bitmap {
     }
 }
 
-/// From `point` to the segment between `a` and `b`.
+/// The distance from `point` to the segment between `a` and `b`.
 fn distance(point: Point, a: Point, b: Point) -> f64 {
     let ((x, y), (dx, dy)) = ((point.0 - a.0, point.1 - a.1), (b.0 - a.0, b.1 - a.1));
     let along = ((x * dx + y * dy) / (dx * dx + dy * dy).max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);

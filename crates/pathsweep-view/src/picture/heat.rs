@@ -9,12 +9,13 @@ use pathsweep::{Grid, Result, RowSource, Rules, Solution};
 
 use super::{Picture, layout};
 
-/// Along each axis. The bins then take at most 9 MiB.
+/// The most bins along each axis. The bins then take at most 9 MiB.
 pub(super) const MOST_BINS: usize = 768;
-/// The cells that are converted at once. It is a power of two, so that no bin straddles its end.
+/// How many cells are converted at once. It is a power of two, so that no bin that is narrower than
+/// a chunk straddles two chunks.
 const CHUNK: usize = 2048;
 
-/// The open cells in a rectangle.
+/// The sum and the count of the open cells in a rectangle.
 #[derive(Clone, Copy, Default)]
 struct Bin {
     sum: f64,
@@ -77,7 +78,7 @@ impl Bins {
 
 /// A grid, reduced to at most [`MOST_BINS`] each way.
 pub(super) struct HeatMap {
-    /// Of the grid.
+    /// The rows and columns of the whole grid.
     pub shape: (usize, usize),
     /// The rows and columns of the grid in one bin.
     pub bin: (usize, usize),
@@ -128,7 +129,8 @@ impl<'a> Sketcher<'a> {
                 bin.0.min(shape.0 - row * bin.0) as u64 * bin.1.min(shape.1 - col * bin.1) as u64;
             let (line, along) = turn((row, col));
             let Bin { sum, count } = *self.bins.lines.get(line)?.get(along)?;
-            // Cells near the largest float may overflow their sum, either way or both.
+            // A sum of cells near the largest float may overflow to either infinity, or to NaN if
+            // it meets both.
             let mean =
                 if sum.is_nan() { 0.0 } else { (sum / count as f64).clamp(f64::MIN, f64::MAX) };
             (2 * count >= area).then_some(mean)

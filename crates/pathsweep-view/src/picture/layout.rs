@@ -13,7 +13,7 @@ use crate::figures::{counted, grouped, rounded};
 const WHITE: Colour = [255; 3];
 const INK: Colour = [29, 36, 48];
 const FAINT: Colour = [90, 99, 114];
-/// No colour of the scale is grey.
+/// Walls are grey, which no colour of the scale is.
 const WALL: Colour = [214, 216, 220];
 const PATHS: [Colour; 2] = [[226, 48, 36], [20, 20, 24]];
 
@@ -45,34 +45,40 @@ pub(super) fn compose(map: &HeatMap, answers: &[Best], rules: &Rules) -> Picture
             (if cell >= 4.0 { cell.floor() } else { cell } * count as f64).round()
         }
     };
-    // Only a grid of extreme shape is stretched, and then it needs a pixel for each bin still.
+    // The plot has at least a pixel for each bin, which stretches only a grid of extreme shape.
     let size =
         (side(cols).max(map.width as f64), side(rows).max((map.means.len() / map.width) as f64));
     let plot = Plot { area: Rect { corner, size }, shape: map.shape };
 
-    let mut sheet = Drawing::default();
+    let mut drawing = Drawing::default();
     let colours = map.means.iter().map(|mean| mean.map_or(WALL, |mean| scale.colour(mean)));
-    sheet.tiles(plot.area, Bitmap { width: map.width, colours: colours.collect() });
-    sheet.axes(&plot);
-    let bottom = sheet.colour_scale(&plot, &scale, map.means.contains(&None));
-    sheet.paths(&plot, answers, wrapping_axis(rules), numbers.as_ref().map(|numbers| numbers.ring));
+    drawing.tiles(plot.area, Bitmap { width: map.width, colours: colours.collect() });
+    drawing.axes(&plot);
+    let bottom = drawing.colour_scale(&plot, &scale, map.means.contains(&None));
+    drawing.paths(
+        &plot,
+        answers,
+        wrapping_axis(rules),
+        numbers.as_ref().map(|numbers| numbers.ring),
+    );
     for (index, text) in numbers.into_iter().flat_map(|numbers| numbers.texts).enumerate() {
         let cell = (index / cols, index % cols);
         let is_on_path = answers.iter().any(|best| best.path().unwrap_or_default().contains(&cell));
         let is_dark = map.means[index].is_some_and(|mean| scale.fraction(mean) < 0.6);
-        sheet.text(plot.centre(cell), text, if is_dark && !is_on_path { WHITE } else { INK });
+        drawing.text(plot.centre(cell), text, if is_dark && !is_on_path { WHITE } else { INK });
     }
     let key = bottom.max(corner.1 + size.1) + LINE + 4.0;
-    sheet.markers(&plot, &markers(rules, answers, map.shape), has_numbers, key);
-    sheet.caption(map, &plot, &scale, key + LINE);
+    drawing.markers(&plot, &markers(rules, answers, map.shape), has_numbers, key);
+    drawing.caption(map, &plot, &scale, key + LINE);
     Picture {
-        size: ((sheet.extent.0 + MARGIN) as usize, (sheet.extent.1 + MARGIN) as usize),
-        shapes: sheet.shapes,
+        size: ((drawing.extent.0 + MARGIN) as usize, (drawing.extent.1 + MARGIN) as usize),
+        shapes: drawing.shapes,
     }
 }
 
+/// The numbers that are written on the cells of a small grid, and the room that they need.
 struct Numbers {
-    /// Row after row.
+    /// Each cell's number, row after row.
     texts: Vec<String>,
     /// The side of a cell, and the width of a disc that holds any of the texts.
     cell: f64,
@@ -152,7 +158,7 @@ impl Drawing {
         }
     }
 
-    /// Gives the height of its lower edge.
+    /// Draws the colour scale beside the plot, and gives the `y` of its lower edge.
     fn colour_scale(&mut self, plot: &Plot, scale: &Scale, has_walls: bool) -> f64 {
         const SHADES: usize = 96;
         let Rect { corner, size } = plot.area;
@@ -174,7 +180,8 @@ impl Drawing {
         top + height + 40.0
     }
 
-    /// With a `ring`, each cell of a path gets a disc that wide, for its number.
+    /// Draws the paths, and a line of text for each. With a `ring`, each cell of a path gets a disc
+    /// that wide, to hold its number.
     fn paths(&mut self, plot: &Plot, answers: &[Best], wrapping: Option<usize>, ring: Option<f64>) {
         let cell = plot.cell().0.min(plot.cell().1);
         let width = (cell / 4.0).clamp(2.5, 4.5);

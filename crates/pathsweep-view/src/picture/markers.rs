@@ -2,7 +2,8 @@
 
 use pathsweep::{Best, Place, Rules};
 
-/// More cells of one kind than this would hide the grid, so they are not marked, but for a path's ends.
+/// If the rules name more cells of one kind than this, marking them would hide the grid, so they
+/// are left out. The ends of a path are always marked.
 const MOST: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -13,7 +14,7 @@ pub(super) enum Marker {
 }
 
 impl Marker {
-    /// In the order of a path.
+    /// The markers, in the order in which a path meets them.
     pub const ALL: [Self; 3] = [Self::Start, Self::Via, Self::End];
 
     pub fn letter(self) -> &'static str {

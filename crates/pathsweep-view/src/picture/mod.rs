@@ -55,7 +55,7 @@ enum Shape {
 #[derive(Clone, Debug)]
 pub struct Picture {
     size: (usize, usize),
-    /// From the back to the front, on white.
+    /// The shapes, which are drawn in this order on white.
     shapes: Vec<Shape>,
 }
 

@@ -27,7 +27,7 @@ fn viridis(fraction: f64) -> Colour {
 
 /// The least of 1, 2, 5, 10, 20 and so on, or of their fractions, that is at least `gap`.
 pub(super) fn round_step(gap: f64) -> f64 {
-    // By way of text, since `log10` may round across a power of ten.
+    // The power of ten is read from the number's text, since `log10` may round across one.
     let text = format!("{gap:e}");
     let unit =
         text.find('e').and_then(|at| format!("1{}", &text[at..]).parse().ok()).unwrap_or(gap);
@@ -40,17 +40,17 @@ pub(super) fn round_step(gap: f64) -> f64 {
 
 /// Values are skewed if the middle eight tenths of them take up less of their range than this.
 const LEAST_SPREAD: f64 = 0.2;
-/// How many stretches of the colours skewed values are shared among.
+/// For skewed values, the scale is cut into at most this many stretches.
 const RANKS: usize = 8;
 
-/// From the open cells to colours.
+/// The mapping from the values of the open cells to colours.
 pub(super) struct Scale {
     /// Rising values that are evenly spaced along the colours: the least, the greatest, and for
     /// skewed values some between, with about as many cells from each to the next.
     stops: Vec<f64>,
 }
 
-/// Halved so that the widest range does not overflow.
+/// Half of `high - low`. Halving first keeps even the widest range from overflowing.
 fn half_span(low: f64, high: f64) -> f64 {
     high / 2.0 - low / 2.0
 }
@@ -66,7 +66,8 @@ impl Scale {
         let middle = half_span(values[tenth], values[values.len() - 1 - tenth]);
         let mut stops = vec![low];
         if values.len() > RANKS && middle < LEAST_SPREAD * half_span(low, high) {
-            // Each stop shares out the values above the last, so that a common one takes no more.
+            // Each stop is chosen among the values above the stop before it, so that a very common
+            // value takes only one stop.
             for stretches in (2..=RANKS).rev() {
                 let above =
                     &values[values.partition_point(|&value| value <= stops[stops.len() - 1])..];
@@ -103,7 +104,8 @@ impl Scale {
         viridis(self.fraction(value))
     }
 
-    /// Both ends, and values between them that keep clear of them on a bar of this `height`.
+    /// The labels of a bar of this `height`: its two ends, and values between that are far enough
+    /// from the ends not to overlap them.
     pub fn labels(&self, height: f64) -> Vec<(f64, String)> {
         let (low, high) = (self.stops[0], self.stops[self.stops.len() - 1]);
         if low == high {

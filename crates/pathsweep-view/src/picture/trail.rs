@@ -4,9 +4,9 @@ use super::{Point, Rect};
 
 /// Where cells are smaller than this many pixels, a path is averaged over stretches this long.
 const STRETCH: f64 = 3.0;
-/// In pixels. A longer line would hide the grid, so it is averaged further.
+/// The longest line, in pixels. A longer one would hide the grid, so it is averaged further.
 const LONGEST_LINE: f64 = 100_000.0;
-/// A path that goes round a ring more often than this is drawn as one line.
+/// A path that wraps round the grid's edge more often than this is drawn as one line.
 const MOST_CROSSINGS: usize = 256;
 
 /// Where a grid lies in the picture.
@@ -59,8 +59,9 @@ impl Plot {
         if !self.is_fine() {
             return path.iter().map(|&cell| self.centre(cell)).collect();
         }
-        // An axis of broad cells plays no part: a path that crosses them at every step, as down a
-        // million rows of three, would otherwise paint over them all.
+        // The path is cut into patches only along an axis whose cells are small. Otherwise a path
+        // that changes column at every step, as down a million rows of three, would paint over the
+        // whole grid.
         let (width, height) = self.cell();
         let patch = |(row, col): (usize, usize)| {
             let index = |at: usize, size: f64| {

@@ -27,33 +27,34 @@ pub struct Terminal {
     pub has_colour: bool,
     /// The columns that there are room for; a wider table is cut into panels.
     pub width: Option<usize>,
-    /// What its reader reads.
+    /// The language of the text.
     pub language: Language,
 }
 
 impl Terminal {
     /// The rules, the recurrence, the table, the path and the work saved.
     pub fn show(self, lesson: &Lesson) -> String {
-        let mut sheet = Screen { terminal: self, text: String::new() };
+        let mut screen = Screen { terminal: self, text: String::new() };
         let goals: Vec<_> = Words::each(&lesson.explanation, self.language).collect();
         let (first, title) = (&goals[0], lesson.heading(self.language));
-        sheet.text += &sheet.paint(HEADING, &format!("{title}: {}", first.size()));
-        sheet.text.push('\n');
+        screen.text += &screen.paint(HEADING, &format!("{title}: {}", first.size()));
+        screen.text.push('\n');
         for words in &goals {
             let goal = if goals.len() > 1 { format!(" ({})", words.name()) } else { "".into() };
-            sheet.method(words, &goal, first);
-            sheet.tables(words, &goal);
-            sheet.answer(words, &goal);
+            screen.method(words, &goal, first);
+            screen.tables(words, &goal);
+            screen.answer(words, &goal);
         }
         let work = first.work();
         if !work.is_empty() {
-            sheet.heading(&say!(first, "heading.work"));
-            work.iter().for_each(|text| sheet.prose(text));
+            screen.heading(&say!(first, "heading.work"));
+            work.iter().for_each(|text| screen.prose(text));
         }
-        sheet.text
+        screen.text
     }
 }
 
+/// The text of a lesson so far, and the terminal that it is laid out for.
 struct Screen {
     terminal: Terminal,
     text: String,
@@ -175,7 +176,8 @@ fn widest<'a>(texts: impl Iterator<Item = &'a String>) -> usize {
     texts.map(|text| text.chars().count()).max().unwrap_or(0)
 }
 
-/// Breaks at plain spaces only. A Korean syllable takes two columns.
+/// Breaks `text` into lines that fit `width`, but never at a no-break space. A Korean syllable
+/// takes two columns.
 fn wrap(text: &str, width: usize) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for word in text.split(' ').map(|word| word.replace('\u{a0}', " ")) {

@@ -23,7 +23,7 @@ impl Slot {
         Self { figure: mark.to_owned(), style: FAINT, ..Self::default() }
     }
 
-    /// For a cell that has no number.
+    /// The slot of a cell that has no number, or `None` for an open cell.
     fn closed(square: Square) -> Option<Self> {
         match square {
             Square::Open(_) => None,
@@ -79,7 +79,8 @@ pub fn scores(words: &Words) -> Vec<Line> {
     }
 
     let (rows, cols) = explanation.shape;
-    // The arrows alone tell last moves apart, but not runs or stages; and counts have no arrows.
+    // Layers need labels only if the arrows do not tell them apart. Arrows show the last move, but
+    // not a run, the waypoints visited or a user's state; and counts have no arrows.
     let says_more =
         |layer| words.counts().is_some() || words.layer_label(layer).contains(['×', 'v', '=']);
     let has_labels = words.has_layers() && (0..explanation.layers.len()).any(says_more);

@@ -8,7 +8,7 @@ use crate::figures::figure;
 use crate::language::say;
 
 const CELL: &str = "cell[r][c]";
-/// A longer formula has a line for each candidate.
+/// A formula of this many characters or more is given a line for each candidate.
 const WIDTH: usize = 80;
 
 impl Words<'_> {
@@ -205,10 +205,10 @@ fn wrapped(head: &str, terms: &[String], joint: &str) -> String {
     format!("{head}{}", terms.join(&format!("{joint}\n{:1$}", "", head.chars().count())))
 }
 
-/// The indices that run over starts or ends that are neither one cell nor one edge.
+/// The free indices of a formula where the starts, or the ends, are neither one cell nor one edge.
 const ANYWHERE: &str = "r, c";
 
-/// `[0][c]`, and the index that runs along the regions.
+/// The subscripts of a cell in `regions`, such as `[0][c]`, and any index in them that is free.
 fn subscripts(regions: &[Region]) -> (String, Option<&'static str>) {
     match regions {
         [region] if region.only().is_some() => {

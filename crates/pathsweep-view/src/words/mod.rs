@@ -115,7 +115,8 @@ impl<'a> Words<'a> {
         self.indices.get(&candidate.from.zip(candidate.layer)?).copied()
     }
 
-    /// The layers of one stage. Formulas have words of their own for theirs, and none here.
+    /// The layers of the paths that have visited no waypoint, one for each state. There are none
+    /// here under formulas, whose layers are worded in `stated`.
     fn states(&self) -> &'a [Layer] {
         let layers = &self.explanation.layers;
         let count = if self.formulas().is_some() { 0 } else { layers.len() };

@@ -36,7 +36,7 @@ impl Words<'_> {
         arrow(by).chars().chain(mark.bytes().filter_map(raise)).collect()
     }
 
-    /// The arrow of a move, or for none the mark of a start.
+    /// The arrow of the move `by`, or the mark of a start if there is no move.
     pub fn mark(&self, by: Option<usize>) -> String {
         by.map_or(START.into(), |by| self.arrow(by))
     }

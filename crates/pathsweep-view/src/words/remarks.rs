@@ -27,7 +27,8 @@ impl Words<'_> {
             && candidate.before.zip(winner).is_some_and(|(own, won)| self.is_better(own, won))
     }
 
-    /// Why the path does not use the best entry of the cell of one of its visits.
+    /// Why the path does not use a better entry in the cell of this `visit`, if a rule about past
+    /// moves refuses one.
     pub fn refusal(&self, path: &Path, visit: usize) -> Option<Refusal> {
         let entries = &self.working.entries;
         let next = &entries[*path.entries.get(visit + 1)?];
@@ -110,7 +111,8 @@ impl Words<'_> {
         [self.effort(), self.memory()].into_iter().flatten().collect()
     }
 
-    /// The paths that there are, beside the entries that it took to find the best.
+    /// A sentence that compares the number of paths with the number of entries that it took to find
+    /// the best.
     fn effort(&self) -> Option<String> {
         let digits = self.explanation.paths.as_ref()?;
         let paths = magnitude(digits)

@@ -165,13 +165,15 @@ impl Words<'_> {
         (is_weighted && !self.is_scored_by_formula()).then(|| say!(self, key, weight = weights))
     }
 
-    /// `adds amount` or `takes off amount`, as a penalty of this sign does; nothing for none.
+    /// `adds amount` or `takes off amount`, as a penalty of this sign does; `None` for a penalty of
+    /// 0.
     fn pays(&self, penalty: Number, amount: String) -> Option<String> {
         let key = if self.is_taken_off(penalty) { "rules.takes-off" } else { "rules.adds" };
         (penalty.to_f64() != 0.0).then(|| say!(self, key, amount = amount))
     }
 
-    /// A sentence for each thing that `says` has to say, naming the moves that it is true of.
+    /// A sentence for each different predicate that `says` gives, naming the moves that it is true
+    /// of.
     fn about_moves(&self, says: impl Fn(&LegalMove) -> Option<String>) -> Vec<String> {
         let said: Vec<_> = self.rules.moves.iter().map(says).collect();
         let sentence = |(index, predicate): (usize, &Option<String>)| {

@@ -14,7 +14,7 @@ use crate::printable;
 /// The most characters of a constant that are shown.
 const LONGEST_CONSTANT: usize = 60;
 
-/// A user's text, which no line breaks within.
+/// A user's text, made printable, and with no-break spaces so that it stays on one line.
 fn shown(text: &dyn std::fmt::Display) -> String {
     printable(&text.to_string().split_whitespace().collect::<Vec<_>>().join("\u{a0}"))
 }

@@ -9,7 +9,8 @@ use pathsweep::Spelling;
 
 use super::{Language, parse};
 
-/// Korean phrases, by their English. The file's sections only keep it in order.
+/// The Korean phrases, keyed by their English. The sections of the files are only for tidiness, and
+/// are merged here.
 pub(super) fn korean() -> &'static BTreeMap<String, String> {
     static PARSED: OnceLock<BTreeMap<String, String>> = OnceLock::new();
     PARSED.get_or_init(|| {
