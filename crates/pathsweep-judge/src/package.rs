@@ -84,7 +84,7 @@ impl Problem {
     }
 
     fn settings(&self) -> String {
-        // The same file always gets the same identity.
+        // The identity comes from the file, so that packaging it again gives the same package.
         let [high, low] = [0, 1].map(|salt| fingerprint((salt, self.text())));
         let id = format!("{high:016x}{low:016x}");
         let uuid =

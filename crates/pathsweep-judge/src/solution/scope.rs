@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use pathsweep::__private::formula::{Binary, Expr, Formula, Function, Kind, Relation, Unary};
 use pathsweep::{Error, Result};
 
-use super::Target;
 use super::term::{Bounds, Term, Type};
+use super::{Target, unwritten};
 use crate::invalid;
 
 /// An array of the program.
@@ -270,8 +270,4 @@ pub(super) fn is_among_letters(value: &Term, letters: &str) -> Term {
 
 fn fraction() -> Error {
     invalid("a written solution has only integers; use `//`, and scale any fractions up")
-}
-
-fn unwritten(what: &str) -> Error {
-    invalid(format!("{what} cannot be written as a program yet; say it in another way"))
 }
