@@ -5,11 +5,13 @@ use std::cmp::Ordering;
 use super::{Algebra, Combine, Lane};
 use crate::Number;
 
-/// Asks a `question` about the paths with the least score. Each begins with a best path into the node
-/// before its last, so a node keeps its best score, and the answer for the paths that have it.
+/// Asks a `question` about only the paths with the least score. A best path into a node extends a
+/// best path into the node before, so each node keeps its best score, and the answer for the paths
+/// that have that score.
 ///
-/// Under [`Combine::Worst`] that holds only once every score is raised to a `floor`, which must be
-/// the best score of a whole path. Paths above the floor are scored, but nothing is asked of them.
+/// Under [`Combine::Worst`] a best path may extend one that is not best, unless every score is
+/// first raised to a `floor`, which must be the best score of a whole path. Paths above the floor
+/// are scored, but the question is not asked of them.
 pub(crate) struct BestPaths<A, T> {
     pub question: A,
     pub combine: Combine,
@@ -17,7 +19,7 @@ pub(crate) struct BestPaths<A, T> {
 }
 
 impl<T: Lane, A: Algebra<T>> BestPaths<A, T> {
-    /// With no floor.
+    /// Asks the `question` with no floor under the scores.
     pub fn new(question: A, combine: Combine) -> Self {
         Self { question, combine, floor: T::FLOOR }
     }
@@ -27,7 +29,8 @@ impl<T: Lane, A: Algebra<T>> BestPaths<A, T> {
         self.combine == Combine::Sum || score <= self.floor
     }
 
-    /// Makes `total` ready for paths of this `score`, unless they are worse than those it has.
+    /// Whether paths of this `score` belong in `total`. If they beat the paths that it has, it is
+    /// emptied first.
     #[inline(always)]
     fn admits(&self, total: &mut (T, A::Value), score: T) -> bool {
         match score.partial_cmp(&total.0) {

@@ -12,7 +12,8 @@ impl<T: Lane> MagnitudeBound<T> {
         Self([T::from_number(1.into()); MOST_LANES])
     }
 
-    /// About as large as the largest cell or larger, and not finite if any cell is not.
+    /// An upper bound, to within rounding, on the size of the largest cell. It is not finite if any
+    /// cell is not.
     pub fn bound(&self) -> f64 {
         self.0.iter().map(|sum| sum.to_f64()).sum::<f64>().sqrt()
     }

@@ -56,7 +56,8 @@ pub(crate) trait Algebra<T: Lane> {
     /// Adds to `total` the paths of `other`.
     fn add(&self, total: &mut Self::Value, other: &Self::Value);
 
-    /// Adds to `total` the paths of `before`, of which there are some, each longer by a step.
+    /// Adds to `total` the paths of `before`, each extended by a step of this `cost`. `before` must
+    /// stand for at least one path.
     fn add_way(&self, total: &mut Self::Value, before: &Self::Value, cost: T::Wide);
 
     /// Whether paths may be added together before they take a step, and may pay its cost in parts.

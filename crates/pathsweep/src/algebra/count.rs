@@ -70,8 +70,8 @@ impl<T: Lane, N: Tally> Algebra<T> for Paths<N> {
     }
 }
 
-/// How many paths there are, modulo a number from 1 up. Paths that count as 0 add nothing to any
-/// later count, so they pass for none.
+/// How many paths there are, modulo a number that is at least 1. A count of 0 adds nothing to any
+/// later count, so it is treated as no path at all.
 #[derive(Clone, Copy)]
 pub(crate) struct PathsModulo(pub i64);
 

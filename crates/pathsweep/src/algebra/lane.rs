@@ -25,24 +25,26 @@ pub(crate) trait Lane: Element {
     /// Converts a cell, negating it if asked. One that does not fit becomes no more than `FLOOR`.
     fn from_cell<C: Value>(cell: C, negate: bool) -> Self;
     fn wide(number: Number) -> Self::Wide;
-    /// A wall stays above every score and penalty.
+    /// Converts to the wide type, in which a wall is still above every score and penalty.
     fn widen(self) -> Self::Wide;
-    /// What does not fit becomes a wall, or the floor.
+    /// Converts from the wide type. A value too high to fit becomes a wall, and one too low becomes
+    /// the floor.
     fn narrow(wide: Self::Wide) -> Self;
     fn wide_to_f64(wide: Self::Wide) -> f64;
     /// `self + cell`, where walls stay walls and nothing wraps.
     fn plus(self, cell: Self) -> Self;
-    /// `self + (weight * cell + penalty)`, likewise.
+    /// `self + (weight * cell + penalty)`, where walls stay walls and nothing wraps.
     fn step(self, cell: Self, cost: MoveCost<Self>) -> Self;
     /// Bits that order cells by their size, with walls and forbidden cells above all others. Unlike
     /// a float maximum, the compiler vectorises a maximum of these.
     fn magnitude(self) -> u32;
-    /// The largest size that has this [magnitude](Self::magnitude), if it is an ordinary cell's.
+    /// The largest size that has this [magnitude](Self::magnitude). It is `None` if the magnitude
+    /// may be that of a wall or a forbidden cell.
     fn size_at(magnitude: u32) -> Option<f64>;
     /// The largest size among `cells` that are not walls, or `None` if one is not above the floor.
     fn survey(backend: Backend, cells: &[Self]) -> Option<f64>;
-    /// Copies at most a column for each lane, of the given height and stored one after another, to
-    /// the starts of rows `pitch` apart.
+    /// Transposes `columns` into the first places of rows that lie `pitch` apart. The columns have
+    /// the given height and are stored one after another, and there are no more of them than lanes.
     fn turn_columns(backend: Backend, columns: (&[Self], usize), out: &mut [Self], pitch: usize);
 
     fn convert<U: Lane>(self) -> U {

@@ -17,7 +17,7 @@ use crate::simd::{Element, exp2, split_exponent};
 /// `mantissa * 2^exponent`, which is at least 1, and may be far past the range of a float.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Mass {
-    /// A wall if there are no paths.
+    /// The best score among the paths, or a wall if there are none.
     pub best: f64,
     pub exponent: f64,
     /// From 1 up to 2.
@@ -38,6 +38,7 @@ impl Mass {
     }
 }
 
+/// The algebra of the soft minimum, which comes closer to the true minimum as `gamma` shrinks.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SoftMin {
     gamma: f64,
@@ -46,7 +47,8 @@ pub(crate) struct SoftMin {
 }
 
 impl SoftMin {
-    /// A smaller chance is taken to be 0, which keeps the way back clear of subnormals.
+    /// A chance below this is taken to be 0, which keeps the gradient's backward pass clear of
+    /// subnormals.
     pub const LEAST_CHANCE: f64 = 1e-180;
 
     pub fn new(gamma: f64) -> Self {
@@ -71,7 +73,7 @@ impl SoftMin {
             / whole.mantissa
     }
 
-    /// The paths of both.
+    /// The mass of the paths of `a` and `b` together.
     #[inline(always)]
     pub fn union(self, a: Mass, b: Mass) -> Mass {
         if a.best.is_wall() || b.best.is_wall() {

@@ -9,11 +9,12 @@ use crate::{Combine, Goal, Move};
 
 /// The costs of the steps, by their numbers.
 pub(super) enum GraphCosts<T: Lane> {
-    /// Each is the cell entered.
+    /// Each cost is just the cell entered.
     Cell,
     Weighted(Vec<MoveCost<T>>),
     Terms(Vec<StepCost<T>>),
-    /// The cell entered, and an entry of the one grid, which is stored row after row.
+    /// Each cost is the cell entered plus an entry of the grid of transitions, which is stored row
+    /// after row.
     Transitions,
 }
 
@@ -93,7 +94,8 @@ impl<T: Lane, L: Layout> Graph<'_, T, L> {
 
     /// The least cost of closing a path from `last` round to its `first` cell, and that cost's number.
     pub fn closing(&self, last: Node, first: Pos) -> Option<(T::Wide, usize)> {
-        // A sum has paid for the first cell already, unless its steps pay for both their cells.
+        // A sum has paid for the first cell already, so the closing step does not pay for it again,
+        // unless every step pays for both its cells.
         let machine = self.problem.machine;
         let is_counted = !machine.costs.pays_for_both_cells() && machine.combine == Combine::Sum;
         let entered = if is_counted { T::ZERO } else { self.cell(first) };
@@ -110,8 +112,8 @@ impl<T: Lane, L: Layout> Graph<'_, T, L> {
 }
 
 impl<L: Layout> Graph<'_, f64, L> {
-    /// Shows `visit` the derivative of a step's cost by each cell that it pays for. The size of a
-    /// difference has none where the cells are equal, and there it is taken as 0.
+    /// Shows `visit` the derivative of a step's cost by each cell that the step pays for. The size
+    /// of a difference has no derivative where the two cells are equal, so 0 is used there.
     #[inline(always)]
     pub(super) fn slopes(
         &self,

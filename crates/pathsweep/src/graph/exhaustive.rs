@@ -11,7 +11,7 @@ use crate::problem::{CellSet, Outcome, Problem};
 use crate::runtime::Reporter;
 use crate::{Error, Limit, Result, Rules};
 
-/// A few seconds' work.
+/// The most steps that this engine will try, which is a few seconds' work.
 const MAX_STEPS: f64 = 1e8;
 
 /// One cell of the path being tried.
@@ -67,20 +67,20 @@ pub(crate) fn solve<T: Lane>(
             path.pop();
             if here.tried < ways_on(here.cell) {
                 path.push(PathCell { tried: here.tried + 1, ..here });
-                path.extend(next_visit(rules, graph, here)?);
+                path.extend(next_cell(rules, graph, here)?);
             }
         }
     }
     Ok(match best {
         Some((score, path)) => {
-            Outcome::Found { score, path: Some(path.iter().map(|visit| visit.cell).collect()) }
+            Outcome::Found { score, path: Some(path.iter().map(|here| here.cell).collect()) }
         }
         None => Outcome::stuck((0..problem.rows).filter(|&row| is_reached[row])),
     })
 }
 
 /// Takes the next untried way on from `here`, if it is legal.
-fn next_visit<T: Lane>(
+fn next_cell<T: Lane>(
     rules: &Rules,
     graph: &Graph<T>,
     here: PathCell<T>,
@@ -165,9 +165,11 @@ fn finished_score<T: Lane>(rules: &Rules, graph: &Graph<T>, path: &[PathCell<T>]
     graph.finish(&rules.combine, &CellSet::cell(path[0].cell), node, &last.score)
 }
 
-/// The tie rule: the first end, and then, going back, a start or else the earlier arrival.
+/// Whether `path` wins a tie with `other`. The end that comes first in the input's reading order
+/// wins. From there back, at the first cell where the paths differ, a start beats any arrival, and
+/// otherwise the lesser `arrival` wins.
 fn wins_tie<T>(problem: &Problem, path: &[PathCell<T>], other: &[PathCell<T>]) -> bool {
-    let key = |visit: &PathCell<T>| (problem.to_input(visit.cell), visit.arrival);
+    let key = |here: &PathCell<T>| (problem.to_input(here.cell), here.arrival);
     path.iter().rev().map(key).lt(other.iter().rev().map(key))
 }
 

@@ -26,7 +26,8 @@ impl<T: Lane> Graph<'_, T> {
         self.fold_until(algebra, starts, reporter, |_, _| ControlFlow::Continue(()))
     }
 
-    /// The same, showing `inspect` each value that some path has, until it breaks.
+    /// Like [`Self::fold`], but shows `inspect` the value of each node that a path reaches, and
+    /// stops early if `inspect` breaks.
     pub fn fold_until<A: Algebra<T>>(
         &self,
         algebra: &A,
@@ -56,7 +57,8 @@ impl<T: Lane> Graph<'_, T> {
         self.fold_all_within(algebra, usize::MAX, reporter)
     }
 
-    /// The same, unless the values would hold more than `spare` bytes on the heap.
+    /// Like [`Self::fold_all`], but fails if the values would hold more than `spare` bytes on the
+    /// heap.
     pub fn fold_all_within<A: Algebra<T>>(
         &self,
         algebra: &A,
@@ -78,7 +80,7 @@ impl<T: Lane> Graph<'_, T> {
         Ok(total)
     }
 
-    /// The value of the whole paths from `starts`, given that of each node.
+    /// The value of the whole paths from `starts`, given the `values` of all the nodes.
     pub(super) fn finish_all<A: Algebra<T>>(
         &self,
         algebra: &A,
@@ -151,8 +153,9 @@ impl<T: Lane> Graph<'_, T> {
 }
 
 impl<T: Lane, L: Layout> Graph<'_, T, L> {
-    /// Adds the paths from `starts` into `node` to `total`, which must hold none. The `values` of the
-    /// open cells before it must be known. Tells whether there are any such paths.
+    /// Adds the paths from `starts` into `node` to `total`, which must begin with no paths. The
+    /// `values` of the nodes that lead to `node` must be known. Tells whether any path reaches
+    /// `node`.
     #[inline(always)]
     pub fn gather<A: Algebra<T>>(
         &self,
@@ -202,14 +205,15 @@ impl<T: Lane, L: Layout> Graph<'_, T, L> {
         );
     }
 
-    /// The same, compiled once for all its callers.
+    /// [`Self::open_ways_in`], compiled once for all its callers instead of inlined.
     #[inline(never)]
     pub(super) fn each_open_way_in(&self, node: Node, visit: &mut dyn FnMut(Node, usize, T::Wide)) {
         self.open_ways_in(node, visit);
     }
 
-    /// The value of the whole paths that stop at `node`, given `value`, that of the paths into it
-    /// from `starts`. Under `closed` they must all start at one cell, and they pay to go round to it.
+    /// The value of the whole paths that stop at `node`, where `value` is that of the paths from
+    /// `starts` into `node`. Under `closed` the paths must all start at one cell, and they pay for
+    /// the step round to that cell.
     pub fn finish<A: Algebra<T>>(
         &self,
         algebra: &A,
@@ -234,7 +238,7 @@ impl<T: Lane, L: Layout> Graph<'_, T, L> {
     }
 }
 
-/// The refusal of values that outgrow the budget. Only exact counts can.
+/// The error for values that outgrow the budget. Only exact counts can do so.
 #[cold]
 pub(crate) fn count_too_large() -> Error {
     Error::new(ErrorKind::Memory, "the counts of these paths have too many digits for the budget")
@@ -242,8 +246,8 @@ pub(crate) fn count_too_large() -> Error {
         .advise("raise `memory`")
 }
 
-/// Roughly the most that nodes of so many `bytes` could come to, once each holds an exact count. A
-/// count gains a few bits with each step of a path.
+/// Roughly the most memory that nodes which now take this many `bytes` could need, once each holds
+/// an exact count. A count gains a few bits with each step of a path.
 pub(crate) fn with_digits(problem: &Problem, bytes: u128) -> u128 {
     bytes.saturating_mul(problem.rows as u128 + problem.cols as u128) / 8
 }

@@ -45,13 +45,14 @@ impl Gradient {
     }
 }
 
-/// The way back over the paths from some starts.
+/// The backward pass over the paths from one set of starts, which adds their derivatives to the
+/// gradient.
 pub(crate) struct Backward<'a> {
     pub soft: SoftMin,
     pub starts: &'a CellSet,
-    /// Of all the legal paths.
+    /// The mass of all the legal paths.
     pub total: Mass,
-    /// For each node still to come, the chance that a path leaves it for one that is done.
+    /// For each node not yet visited, the chance that a path steps from it to a node that has been.
     pub chances: &'a mut [f64],
     pub gradient: &'a mut Gradient,
 }
@@ -77,7 +78,8 @@ impl Backward<'_> {
         Ok(())
     }
 
-    /// The chance that a path is at `node`. Adds the derivatives for those that start or close there.
+    /// The chance that a path passes through `node`. Also adds the derivatives for the paths that
+    /// start or close there.
     #[inline]
     pub fn take_chance<L: Layout>(
         &mut self,

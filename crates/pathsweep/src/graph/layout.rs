@@ -31,7 +31,8 @@ impl Layout for Stripes {
 
 /// Only the latest rows, each in the place of the one that came a ring's height before it.
 pub(crate) struct LatestRows {
-    /// For each row of the ring, the columns that may be open. Their number is a power of two.
+    /// For each row of the ring, the columns that may be open. The number of rows is a power of
+    /// two.
     pub(super) spans: Vec<std::ops::Range<usize>>,
 }
 

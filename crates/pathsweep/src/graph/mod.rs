@@ -40,16 +40,18 @@ pub(crate) struct Node {
     pub state: usize,
 }
 
+/// A problem with its staged cells and costs in memory, so that the ways into any node can be
+/// priced.
 pub(crate) struct Graph<'a, T: Lane, L = Stripes> {
     pub problem: &'a Problem<'a>,
     pub goal: Goal,
-    /// Staged, and laid out as the `layout` says. Places with no cell hold walls.
+    /// The staged cells, laid out as the `layout` says. Places with no cell hold walls.
     pub cells: Vec<T>,
     /// Each grid of penalties, laid out as the cells are; or the grid of transitions.
     grids: Vec<Vec<T>>,
     costs: GraphCosts<T>,
     layout: L,
-    /// The nodes of each cell.
+    /// How many nodes each cell has.
     pub layers: usize,
 }
 
@@ -115,8 +117,8 @@ impl<'a, T: Lane> Graph<'a, T> {
         Ok(graph)
     }
 
-    /// Asks for the cell a further `step` on from this one, and its `scores`, which a search will
-    /// need when it comes back here.
+    /// Prefetches the cell one `step` on from `cell`, and its `scores`, which a search will need
+    /// when it goes on from `cell`.
     #[inline(always)]
     pub fn fetch_beyond(&self, scores: &[T], cell: Pos, step: Move) {
         if let Some(place) = self.problem.after(cell, step).map(|cell| self.place(cell)) {
@@ -130,8 +132,8 @@ impl<'a, T: Lane> Graph<'a, T> {
         Area { rows: 0..self.problem.rows, cols: 0..self.problem.cols }.cells()
     }
 
-    /// The best of a cell's `scores`, which has one for each node. With chains, only a score between
-    /// moves counts.
+    /// The best score among the nodes of `cell`, where `scores` has one for each node of the graph.
+    /// With chains, only a score between moves counts.
     pub fn best_at(&self, scores: &[T], cell: Pos) -> T {
         let count = if self.problem.machine.automaton.has_chains() { 1 } else { self.layers };
         let layers = &scores[self.place(cell) * self.layers..][..count];

@@ -6,9 +6,11 @@ use crate::algebra::Lane;
 use crate::problem::{CellSet, Outcome};
 use crate::runtime::{Reporter, pages};
 
+/// The best score into every node of a graph, for the paths from one set of starts.
 pub(crate) struct Table<'a, T: Lane> {
     pub graph: &'a Graph<'a, T>,
-    /// Under `closed`, the one cell that the paths of this table start from.
+    /// The cells that the paths of this table start from. Under `closed` a path closes only if
+    /// there is just one.
     pub starts: CellSet,
     /// The best score into each node.
     pub scores: Vec<T>,
@@ -18,8 +20,8 @@ impl<'a, T: Lane> Table<'a, T> {
     /// The bytes that each node needs.
     pub const NODE_BYTES: usize = size_of::<f64>() + 1;
 
-    /// Fills the table. Under `closed` that is the table of the best column to start from, or of
-    /// them all if no path closes.
+    /// Fills the table. Under `closed` it is the table of the best start alone, or of all the
+    /// starts if no path closes.
     pub fn new(graph: &'a Graph<'a, T>, reporter: &mut Reporter) -> Result<Self> {
         let mut best = (T::WALL, graph.problem.start.clone());
         for starts in graph.problem.start_groups().filter(|_| graph.problem.machine.closed) {

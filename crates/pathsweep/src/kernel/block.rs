@@ -11,10 +11,12 @@ use crate::simd::{Backend, Prefetch};
 #[derive(Clone)]
 pub(crate) struct Block<'a, T> {
     pub area: Area,
-    /// It may reach past the block on any side; what it holds there is never used.
+    /// The values. The slice may reach past the block on any side, and what it holds there is never
+    /// used.
     pub cells: &'a [T],
+    /// Where in `cells` the block's first cell lies.
     pub origin: usize,
-    /// It is 0 if one row serves for all.
+    /// How far apart the rows lie in `cells`. It is 0 if one row serves for all.
     pub pitch: usize,
     /// Whether the cells have still to be negated. Only kernels that read in place get such a block.
     pub negate: bool,
@@ -54,14 +56,15 @@ pub(crate) struct Pass<'a, T: Lane> {
     /// Whether cells that are read in place may hold walls. Only `corner` can take them, and it is
     /// a little slower for that.
     pub expects_walls: bool,
-    /// Whether paths may have started lately enough to matter to this block.
+    /// This is false once the block is too far below every start for a first step to reach it.
     pub near_start: bool,
-    /// Zeroed, and as long as the [`Packing`](super::Packing) says; or empty, for a score alone.
+    /// Where the kernel writes its choices. It is zeroed and as long as the
+    /// [`Packing`](super::Packing) says, or empty if only the score is wanted.
     pub choices: &'a mut [u8],
     /// Where to write the score of every cell, if that is wanted.
     pub record: Option<&'a mut Record<T>>,
     /// The kernel reports its work here, and stops if the solve has been cancelled. Under costly
-    /// rules a user could not wait for the end of the block.
+    /// rules one block takes too long for a cancelled solve to wait for its end.
     pub poll: &'a mut dyn Poll,
 }
 

@@ -41,17 +41,19 @@ pub(crate) struct Beginnings {
 pub(crate) struct CellScores<S> {
     pub row: usize,
     pub cols: Range<usize>,
-    /// They begin with the first cell's in state 0.
+    /// The scores, beginning with that of the first cell in state 0.
     pub scores: S,
     /// How far apart the states lie.
     pub pitch: usize,
 }
 
+/// Where the paths of one sweep may start and end, and what the sweep has found so far.
 pub(crate) struct Endpoints {
     pub start: CellSet,
     /// When the sweep carries on from a waypoint, the scores that it has there.
     pub seeds: Option<Seeds>,
-    /// For the starts in the block being swept, if its choices are kept.
+    /// Where paths begin in the block being swept. It is noted only if the block's choices are
+    /// kept.
     pub beginnings: Option<Beginnings>,
     pub end: CellSet,
     pub findings: Findings,
@@ -62,7 +64,7 @@ impl Endpoints {
         Self { start, seeds, beginnings: None, end, findings: Findings::default() }
     }
 
-    /// Where paths start and end, without what a sweep has found.
+    /// A copy that has the same starts, seeds and ends, but none of what the sweep has found.
     pub fn outline(&self) -> Self {
         Self::new(self.start.clone(), self.seeds.clone(), self.end.clone())
     }
@@ -81,7 +83,7 @@ impl Endpoints {
         }
     }
 
-    /// Whether a path of this sweep may have `cell` as its very first.
+    /// Whether a path may begin at `cell`. None may in a sweep that carries on from a waypoint.
     pub fn may_start_afresh(&self, cell: Pos) -> bool {
         self.seeds.is_none() && self.start.contains(cell)
     }

@@ -15,7 +15,8 @@ use crate::simd::MOST_LANES;
 /// side of the row.
 pub(crate) struct Front<T> {
     pub ring: Ring<T>,
-    /// For each slot of the ring: the columns that may hold scores, and whether state 0 does.
+    /// For each slot of the ring: the columns that may hold scores, and whether starts have been
+    /// written to a state 0 that is only for starts.
     spans: Vec<(Range<usize>, bool)>,
     /// Where column 0 lies in a state's stretch of a line.
     pub margin: usize,
@@ -78,8 +79,8 @@ impl<T: Lane> Front<T> {
         }
     }
 
-    /// Gives every row this `span`, so that more such rows need no [beginning](Self::begin_row); and
-    /// tells whether it could. It cannot if a row has scores outside the span, or has starts.
+    /// Tries to give every row this `span`, so that further rows with that span need no call to
+    /// [`Self::begin_row`]. Gives `false` if a row has scores outside the span, or has starts.
     pub fn make_uniform(&mut self, span: &Range<usize>) -> bool {
         let is_within =
             |old: &Range<usize>| old.is_empty() || (span.start <= old.start && old.end <= span.end);
@@ -127,7 +128,8 @@ impl<T: Lane> Front<T> {
         near.is_some_and(|score| !score.is_wall()) || self.find_witness(back)
     }
 
-    /// Looks for a score in that row, first to the right of the last one found, since paths drift.
+    /// Whether the row that is `back` rows old has any score that is not a wall. Paths drift, so
+    /// this looks first to the right of the last witness.
     fn find_witness(&mut self, back: usize) -> bool {
         const CHUNK: usize = 32;
         let span = self.span(back);
@@ -193,7 +195,7 @@ fn margin(problem: &Problem) -> usize {
     widest.unwrap_or(0).max(1).next_multiple_of(MOST_LANES)
 }
 
-/// The scores that a [`Front`] holds.
+/// At most how many scores a [`Front`] holds.
 pub(crate) fn front_len(problem: &Problem) -> u128 {
     let width = problem.cols as u128 + 2 * (margin(problem) + MOST_LANES) as u128;
     ((problem.depth() + 1) * problem.states.len()) as u128 * width

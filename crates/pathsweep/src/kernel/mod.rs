@@ -43,7 +43,7 @@ pub(crate) enum Kernel {
 }
 
 impl Kernel {
-    /// The fastest that serves the rules.
+    /// The fastest kernel that serves the problem.
     pub fn choose(problem: &Problem, endpoints: &Endpoints) -> Self {
         let goes = |sign| goes_along_row(problem.moves.iter().copied(), sign);
         match problem.machine.motion {
@@ -63,12 +63,13 @@ impl Kernel {
         }
     }
 
-    /// Whether it takes many rows at once, on a slant.
+    /// Whether this kernel takes many rows at once, on a slant.
     pub fn is_slanted(self) -> bool {
         matches!(self, Self::Corner | Self::Wavefront)
     }
 
-    /// The kernel for one block. Unless sums are `safe` from overflow, it must check them.
+    /// The kernel for one block: this one if it suits the block, and otherwise `Scan`. Unless the
+    /// sums are `safe` from overflow, only a kernel that checks them will do.
     pub fn for_block(
         self,
         problem: &Problem,
@@ -171,7 +172,7 @@ pub(crate) fn goes_along_row(mut moves: impl Iterator<Item = Move>, sign: isize)
     moves.any(|step| step.dr == 0 && step.dc.signum() == sign)
 }
 
-/// The first row that no first move of a path can reach.
+/// The first row that is too far below every start for a path's first step to reach it.
 pub(crate) fn settled_row(problem: &Problem, endpoints: &Endpoints) -> usize {
     endpoints.start.hull.rows.end + problem.depth()
 }

@@ -8,7 +8,7 @@ use crate::simd::MOST_LANES;
 
 /// For each cell of a block, the best score over some of its states.
 pub(crate) struct Record<T> {
-    /// The states that count.
+    /// The states over which each cell's best score is taken.
     pub states: Vec<usize>,
     area: Area,
     scores: Vec<T>,
@@ -18,7 +18,7 @@ pub(crate) struct Record<T> {
 impl<T: Lane> Record<T> {
     /// The room either side of a row, and below the last. A slanted strip spills into it.
     pub const MARGIN: usize = 2 * MOST_LANES;
-    /// What a row takes beyond its cells.
+    /// At most how many places a row takes beyond those of its cells.
     pub const PADDING: usize = 2 * Self::MARGIN + TILE + MOST_LANES;
 
     pub fn new(states: Vec<usize>) -> Self {

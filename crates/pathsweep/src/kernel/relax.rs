@@ -78,11 +78,11 @@ pub(super) fn relax<'a, T: Float>(
     }
 }
 
-/// In place of the number of ways in, if that is four or more.
+/// The value of `WAYS` for four or more ways in, whose number is known only at run time.
 const MANY: usize = usize::MAX;
 
-/// Each kind of [`Pricing`], as a constant. Everything below is inlined many times over, and only a
-/// branch on a constant is dropped before that, which keeps the build quick.
+/// Each kind of [`Pricing`], as a constant. Everything below is inlined many times over. Only a
+/// branch on a constant is dropped before the inlining, so using constants keeps the build quick.
 const CELL: u8 = 0;
 const WEIGHTED: u8 = 1;
 const LOCAL: u8 = 2;

@@ -36,7 +36,7 @@ impl<T: Lane> Ring<T> {
         if back <= self.newest { self.newest - back } else { self.newest + self.lines - back }
     }
 
-    /// Where in [`Self::all`] a state of that line begins.
+    /// Where in [`Self::all`] a `state` begins, in the line that is `back` lines old.
     #[inline(always)]
     pub fn offset(&self, back: usize, state: usize) -> usize {
         self.base + self.slot(back) * self.line_len + state * self.pitch

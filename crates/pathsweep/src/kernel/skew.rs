@@ -26,7 +26,7 @@ pub(super) struct SkewedTile<T: Float, const GROUPS: usize>(pub [[T::Lanes; GROU
 pub(super) struct RowGroup<T: Float> {
     /// Where in the block's cells the earliest lane is at step 0. That may be before the first cell.
     first: isize,
-    /// How far past that each lane is, and the furthest.
+    /// How far past `first` each lane is. `span` is the greatest of these offsets.
     offsets: [usize; MOST_LANES],
     span: usize,
     /// For each lane, how many columns it is behind. The planner keeps these small, and so exact.
@@ -38,8 +38,9 @@ pub(super) struct RowGroup<T: Float> {
 }
 
 impl<T: Float> RowGroup<T> {
-    /// Each lane gets the row `row_of(lane)` below the block's row number `top`. Lanes past the
-    /// block's last row repeat it, which is harmless since no row depends on those below.
+    /// Gives each lane the row that is `row_of(lane)` rows below the block's row number `top`.
+    /// Lanes past the block's last row repeat that row, which is harmless since no row depends on
+    /// those below.
     pub fn new(block: &Block<T>, top: usize, lag: usize, row_of: impl Fn(usize) -> usize) -> Self {
         let row_of = |lane: usize| row_of(lane).min(block.area.rows.len() - 1 - top);
         let (mut firsts, mut lags) = ([0; MOST_LANES], T::WALLS);

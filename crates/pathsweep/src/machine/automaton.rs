@@ -15,7 +15,7 @@ const MOST_KEPT_BYTES: u128 = 16 << 10;
 /// What a path must remember. Every path starts in state 0.
 #[derive(Clone, Debug)]
 pub(crate) enum Automaton {
-    /// Nothing, so state 0 is the only one.
+    /// A path need remember nothing, so state 0 is the only state.
     Single(Arc<States>),
     /// State 0 is between moves, and each other state is part of the way along a chain of steps.
     Chains(Arc<States>),
@@ -50,7 +50,7 @@ struct Counter {
     least: usize,
     /// How many states the step has.
     counted: usize,
-    /// What follows the last of them.
+    /// What a run may do once it is in the last of those states.
     beyond: Beyond,
 }
 
@@ -60,8 +60,9 @@ enum Beyond {
     Stop,
     /// The step has no upper limit, so its last state stands for every longer run.
     Repeat,
-    /// The same, but the step has a limit that this grid has no room to reach. Under a limit the
-    /// shorter run wins a tie, so the way from this state to itself must come after all the others.
+    /// Like `Repeat`, for a step whose limit this grid has no room to reach. Under a limit the
+    /// shorter run wins a tie, so the way from the last state to itself must come after all the
+    /// others.
     RepeatLast,
 }
 
@@ -69,8 +70,9 @@ enum Beyond {
 type RunRoom = (usize, Option<usize>);
 
 impl Automaton {
-    /// For so many `steps`, each of which `ends_move` or is followed by the next. Chains whose first
-    /// steps `are_alike` share their states.
+    /// The automaton for this number of `steps`. A step for which `ends_move` is false is part of a
+    /// chain, and the next step must follow it. Chains whose first steps `are_alike` share their
+    /// states.
     pub(super) fn of_chains(
         steps: usize,
         ends_move: impl Fn(usize) -> bool,
@@ -122,8 +124,9 @@ impl Automaton {
         matches!(self, Self::Runs(runs) if !runs.may_reverse)
     }
 
-    /// Whether a run limit may be lifted, for a grid that has no room to reach it. Whether it is
-    /// lifted can show in the ties of floats, so then every sweep must know the grid's shape.
+    /// Whether a run limit is long enough to be lifted on a grid that has no room to reach it.
+    /// Lifting a limit can change which path wins a tie of floats, so every sweep must then know
+    /// the grid's shape.
     pub fn depends_on_shape(&self) -> bool {
         matches!(self, Self::Runs(runs) if runs.are_long())
     }
@@ -218,7 +221,8 @@ impl Runs {
     }
 }
 
-/// Each of these is for an input of `shape`. The sizes are known before the states are built.
+/// Each of these methods is for an input of the given `shape`. The counts and the bytes can be
+/// asked for without building the states.
 impl Machine {
     pub fn states(&self, shape: Pos) -> Arc<States> {
         match &self.automaton {

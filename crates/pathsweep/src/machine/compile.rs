@@ -135,8 +135,8 @@ fn step_costs(moves: &[MoveRule], step: Step, no_corner_cut: bool) -> Vec<Cost> 
     moves.iter().enumerate().map(cost).collect()
 }
 
-/// The cells between the ends of a step whose insides its line crosses, each as the move from there
-/// to the last, and the nearest to that first.
+/// The cells, other than its two ends, whose insides the line of `step` crosses. Each is given as
+/// the move from it to the cell entered, and those nearest the cell entered come first.
 fn crossed(step: Move) -> Vec<Move> {
     let (down, across) = (step.dr.abs(), step.dc.abs());
     let (mut cells, mut i, mut j) = (Vec::new(), 0, 0);
@@ -176,8 +176,9 @@ fn automaton(moves: &[MoveRule], no_reverse: bool, turns_pay: bool) -> Automaton
 }
 
 impl Machine {
-    /// This machine with a step in place of each shift of up to `longest` columns, if it has a reach
-    /// that is short enough to be quicker so.
+    /// This machine with its `reach` replaced by a list of steps, one for each shift of up to
+    /// `longest` columns. It is `None` unless the machine has a reach that is quicker as such a
+    /// list.
     pub fn with_shifts_as_steps(&self, longest: usize) -> Option<Self> {
         let reach = self.motion.reach().filter(|_| longest <= LONGEST_REACH_TO_LIST && !self.wraps);
         let moves = reach?.as_moves(longest)?;

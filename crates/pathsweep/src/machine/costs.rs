@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::{Move, Number};
 
-/// What a term reads. If any of that is a wall, the step is not legal.
+/// What a term reads. If any value that it reads is a wall, the step is not legal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Reads {
     /// The cell entered.
@@ -17,7 +17,7 @@ pub(crate) enum Reads {
     Touched,
     /// A cell that a long step crosses: the one from which this move leads to the cell entered.
     Crossed(Move),
-    /// The grid of costs of this number, at the cell entered.
+    /// The grid of costs that has this number, read at the cell entered.
     Grid(usize),
 }
 
@@ -35,33 +35,35 @@ pub(crate) struct Cost {
     /// The number of the step that it prices.
     pub by: usize,
     pub penalty: Number,
-    /// What the step costs more when it comes from certain states.
+    /// An extra cost for coming from certain states, such as the penalty for a turn.
     pub surcharge: Option<Number>,
+    /// The terms that read a grid of costs, or cells between the step's two ends.
     pub others: Vec<Term>,
     /// The term for the step's own cells.
     pub cells: Term,
-    /// For each row that it may enter, what the factors of the cells that it pays for are multiplied
-    /// by. There are none unless its length varies.
+    /// For each row that the step may enter, a multiplier for the factors of the terms that read
+    /// cells. It is empty unless the step's length varies from row to row.
     pub stretches: Arc<[f64]>,
 }
 
 /// How much it takes to work out the costs of a machine. Each class includes those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum CostClass {
-    /// Each is the cell entered.
+    /// Each cost is just the cell entered.
     Cell,
-    /// Each is `weight * cell + penalty`.
+    /// Each cost is `weight * cell + penalty`.
     Weighted,
-    /// They also read grids of costs.
+    /// Costs may also read grids of costs.
     Grids,
-    /// They also read cells other than the one entered.
+    /// Costs may also read cells other than the one entered.
     Neighbours,
-    /// They also vary by row.
+    /// Costs may also vary by row.
     ByRow,
 }
 
-/// The costs of a machine, by the numbers that its ways give. There are none unless its steps are
-/// listed. The first are those of the steps, in their order; any with a surcharge follow.
+/// The costs of a machine, indexed by [`Way::cost`](super::Way::cost). There are none unless the
+/// machine lists its steps. The cost of each step comes first, in the order of the steps, and any
+/// costs with a surcharge follow.
 #[derive(Clone, Debug)]
 pub(crate) struct Costs {
     pub(super) list: Vec<Cost>,
@@ -73,7 +75,7 @@ pub(crate) struct Costs {
 }
 
 impl Cost {
-    /// The number of the grid of costs that it pays from, if any.
+    /// The number of the grid of costs that this cost reads, if it reads one.
     pub fn grid(&self) -> Option<usize> {
         self.others.iter().find_map(|term| match term.reads {
             Reads::Grid(number) => Some(number),
@@ -81,12 +83,12 @@ impl Cost {
         })
     }
 
-    /// How many cells between its ends it pays for.
+    /// How many cells the step pays for between its two ends.
     pub fn cells_crossed(&self) -> usize {
         self.others.iter().filter(|term| matches!(term.reads, Reads::Crossed(_))).count()
     }
 
-    /// The least class that holds it.
+    /// The simplest class that includes this cost.
     pub(super) fn class(&self) -> CostClass {
         let of_term = |term: &Term| match term.reads {
             Reads::Entered if term.factor.to_f64() == 1.0 => CostClass::Cell,

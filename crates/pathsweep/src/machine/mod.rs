@@ -32,13 +32,13 @@ pub(crate) struct Machine {
     pub automaton: Automaton,
     pub costs: Costs,
     pub goal: Goal,
-    /// The most that a path may score. An engine may leave out what is past it, but need not.
+    /// The most that a path may score. An engine may drop paths that score more, but need not.
     pub ceiling: Option<Number>,
     pub combine: Combine,
     /// Whether the first cell of a path is a term of its score.
     pub scores_start: bool,
     pub starts: Arc<[Place]>,
-    /// The cells that a path must visit in order. They cut it into legs.
+    /// The cells that a path must visit, in order. They cut the path into legs.
     pub waypoints: Vec<Place>,
     pub ends: Arc<[Place]>,
     /// Whether a step must lead from the last cell round to the first, and is paid for.
@@ -78,9 +78,9 @@ pub(crate) struct Corridor {
 /// The cells that are read as walls, beyond those that the input itself marks.
 #[derive(Clone, Debug)]
 pub(crate) struct Walls {
-    /// Those that hold this value.
+    /// Cells that hold this value are walls.
     pub value: Option<Blocked>,
-    /// Those that a short row lacks.
+    /// Whether the cells that a short row lacks are walls.
     pub pad_short_rows: bool,
 }
 
@@ -88,7 +88,7 @@ pub(crate) struct Walls {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Loops {
     Never,
-    /// Only if some step is followed at once by its opposite.
+    /// A path can loop only by following a step at once with its opposite.
     ByReversing,
     Freely,
 }

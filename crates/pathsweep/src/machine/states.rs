@@ -5,17 +5,18 @@
 pub(crate) struct Way {
     pub by: usize,
     pub from: usize,
-    /// Its place among the machine's [`Costs`](super::Costs).
+    /// The index of this way's cost in the machine's [`Costs`](super::Costs).
     pub cost: usize,
 }
 
+/// What a path remembers of its past at a cell, and the ways of coming to that state.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct State {
     /// The last step and its run, unless this is state 0.
     pub last: Option<(usize, usize)>,
     /// Whether a path may stop here, or turn.
     pub complete: bool,
-    /// In the order that breaks ties.
+    /// The ways into this state, in the order that breaks ties.
     pub ways: Vec<Way>,
 }
 
@@ -36,8 +37,8 @@ impl States {
         self.len() > 1 && self.0[0].ways.is_empty()
     }
 
-    /// The ways into `state`. Unless paths may have started nearby, leaves out a way from a state 0
-    /// that only starts can be in.
+    /// The ways into `state`. If state 0 is [only for starts](Self::start_apart), a path can be in
+    /// it only near a start, so the way from state 0 is left out unless `near_start` is set.
     #[inline(always)]
     pub fn ways_into(&self, state: usize, near_start: bool) -> &[Way] {
         match &self.0[state].ways[..] {
@@ -53,7 +54,7 @@ impl States {
             .map(move |state| (state, self.ways_into(state, near_start)))
     }
 
-    /// The ways into all the states of a cell that is far from any start.
+    /// How many ways lead into all the states of a cell that is far from any start.
     pub fn way_count(&self) -> usize {
         self.arrivals(false).map(|(_, ways)| ways.len()).sum()
     }

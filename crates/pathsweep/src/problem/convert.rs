@@ -53,8 +53,8 @@ pub(super) fn put_walls<T: Lane>(flags: (&[u8], Strides), shape: Pos, out: (&mut
     zip_cells(flags, shape, out, |flag, place| *place = if flag != 0 { T::WALL } else { *place });
 }
 
-/// For columns that lie together, and are of the lane type already: turns them straight from the
-/// caller's array. The magnitude that it gives is only a bound.
+/// Transposes a column-major block straight from the caller's array, which must already be of the
+/// lane type. The magnitude that it gives is only an upper bound.
 #[inline(never)]
 fn turn_floats<T: Float + Value>(
     backend: Backend,
@@ -69,8 +69,8 @@ fn turn_floats<T: Float + Value>(
         let mut squares = load(simd, &bound.0);
         let (stride, vectors) = (layout.col_stride as usize, rows / T::LANES);
         for left in (0..cols).step_by(T::LANES) {
-            // The hardware looks ahead neither in so many columns nor in so many rows. The columns
-            // to come are fetched one after another, which suits the memory best.
+            // The hardware cannot prefetch for so many columns, or so many rows, at once. The next
+            // columns are fetched one after another, which is the quickest order for the memory.
             let ahead = Prefetch::at(&cells[layout.index(0, left)]).after(T::LANES * stride);
             let mut next = (0, 0);
             for top in (0..rows).step_by(T::LANES) {
@@ -108,7 +108,8 @@ fn turn_floats<T: Float + Value>(
     magnitude
 }
 
-/// For columns that lie together: converts one for each lane, and then turns them in registers.
+/// Converts a column-major block. It takes as many columns at a time as there are lanes, and
+/// transposes them in registers.
 #[inline(never)]
 fn convert_columns<C: Value, T: Lane>(
     backend: Backend,
@@ -150,7 +151,8 @@ fn convert_singly<C: Value, T: Lane>(
     magnitude
 }
 
-/// Gives the greatest [magnitude](Lane::magnitude).
+/// Converts cells that lie together in memory, and gives their greatest
+/// [magnitude](Lane::magnitude).
 #[inline(never)]
 fn convert_run<C: Value, T: Lane>(
     backend: Backend,

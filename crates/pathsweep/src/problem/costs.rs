@@ -11,7 +11,7 @@ use crate::{Combine, Error, Move, Number, Result, Sum};
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Largest {
     pub cell: f64,
-    /// In a grid of penalties or of transitions.
+    /// The bound for the values in any grid of penalties or of transitions.
     pub penalty: f64,
 }
 
@@ -22,8 +22,8 @@ impl Largest {
 }
 
 impl Problem<'_> {
-    /// The weight and the fixed penalty of a step. Its `number` is a [way's](crate::machine::Way), or
-    /// with `reach` the length of the shift.
+    /// The weight and the fixed penalty of a step. `number` is the number of a
+    /// [way's](crate::machine::Way) cost, or under `reach` the length of the shift.
     pub fn cost<T: Lane>(&self, number: usize) -> MoveCost<T> {
         match &self.machine.motion {
             Motion::Reach(reach) => MoveCost::shift(T::wide(reach.penalty), reach.power, number),
@@ -60,7 +60,7 @@ impl Problem<'_> {
         let sizes =
             costs.map(|cost| cost.weight.abs() * cells + cost.penalty.abs() + largest.penalty);
         let stretches = self.machine.costs.iter().flat_map(|cost| cost.stretches.iter().copied());
-        // The cells that a step crosses have at most the weight of its two ends each.
+        // Each cell that a step crosses weighs no more than the step's two ends do together.
         let crossed = self.machine.costs.iter().map(|cost| cost.cells_crossed()).max().unwrap_or(0);
         sizes.fold(cells, f64::max) * stretches.fold(1.0, f64::max) * (1 + crossed) as f64
     }
@@ -86,7 +86,8 @@ impl Problem<'_> {
         self.openings()(cell)
     }
 
-    /// The same, for a loop over many cells.
+    /// [`Self::opening`] as a closure, which reads the machine only once for a loop over many
+    /// cells.
     #[inline(always)]
     pub fn openings<T: Lane>(&self) -> impl Fn(T) -> T + use<T> {
         let (is_scored, unscored) = (self.machine.scores_start, self.machine.combine.of_no_terms());

@@ -7,10 +7,13 @@ use crate::input::{Buffer, LazyFeed, Spool};
 use crate::runtime::Reporter;
 use crate::{Error, Grid, Result, RowSource};
 
+/// One grid of the input: a view of an array, a lazy grid, or a row source that is held or
+/// streamed.
 pub(crate) enum Feed<'a> {
     View(Grid<'a>),
     Lazy(LazyFeed<'a>),
-    /// The spool, and how its lines lie in the input.
+    /// A row source that has been read to its end, and whether the spool's lines are the input's
+    /// rows or its columns.
     Held(Box<Spool>, Orientation),
     Stream(Stream<'a>),
 }
@@ -22,7 +25,8 @@ pub(crate) struct Holding<'a> {
     pub orientation: Orientation,
     pub ragged: bool,
     pub memory: usize,
-    /// Refuses a grid that is at least of this shape, if it could not be solved.
+    /// Is given the shape of what has been read so far, and refuses it if a grid so large could not
+    /// be solved.
     pub check_size: &'a dyn Fn(Pos) -> Result<()>,
 }
 
@@ -91,14 +95,16 @@ impl<'a> Feed<'a> {
         !matches!(self, Self::Stream(stream) if !stream.source.can_replay())
     }
 
-    /// The first rows of `area`, or all of them, as `problem` sees them. `None` is a stream's end.
+    /// Reads `area` in the orientation of `problem`. A stream may give only the first rows of the
+    /// area, and gives `None` once it has ended.
     pub fn window(&mut self, problem: &Problem, area: Area) -> Result<Option<Grid<'_>>> {
         let area = problem.orientation.to_input(area, problem.shape());
         let piece = self.window_of_input(area, problem.orientation.transposed)?;
         Ok(piece.map(|piece| problem.orientation.view(piece)))
     }
 
-    /// The same, in the input's own coordinates. It may be about to be read `transposed`.
+    /// Like [`Self::window`], but in the input's own coordinates. `transposed` tells a lazy grid
+    /// whether the caller will read the window transposed.
     pub fn window_of_input(&mut self, area: Area, transposed: bool) -> Result<Option<Grid<'_>>> {
         Ok(match self {
             Self::View(grid) => Some(grid.window(area.rows, area.cols)),
@@ -126,7 +132,7 @@ impl<'a> Feed<'a> {
 pub(crate) struct Stream<'a> {
     source: &'a mut dyn RowSource,
     lines: Orientation,
-    /// Of the lines as the source gives them.
+    /// The number of lines and their length, as the source gives them.
     shape: Pos,
     next_row: usize,
     /// The first row, when it was read early to learn the width.
@@ -194,8 +200,8 @@ impl<'a> Stream<'a> {
     }
 }
 
-/// The refusal of a source that is too large already, at this `shape` of its lines. It reads on for
-/// a while and keeps nothing, since only the whole size tells which budget would work.
+/// The error for a source whose lines so far, of this `shape`, are already too large. Only the
+/// whole size tells which budget would work, so this reads on for a while, keeping no cells.
 #[cold]
 fn refuse_rest(
     source: &mut dyn RowSource,

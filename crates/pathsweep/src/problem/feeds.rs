@@ -8,7 +8,7 @@ use crate::{Columns, Error, Grid, Result};
 
 pub(crate) struct Feeds<'a> {
     pub cells: Feed<'a>,
-    /// In the order of the machine's grids of costs. None is a stream.
+    /// The grids of costs, in the machine's order. None of them is a stream.
     pub grids: Vec<Feed<'a>>,
 }
 
@@ -21,13 +21,14 @@ pub(crate) struct Window<'a> {
     pub around: Area,
     /// Each grid of penalties over the area; or the whole grid of transitions.
     pub grids: Vec<Grid<'a>>,
-    /// If the cells have yet to be gathered, what gathers them. Until then, the cells of this window
-    /// are the rows that they come from.
+    /// The lazy `Columns` whose cells have yet to be gathered, if there is one. This window's cells
+    /// are then the rows of scores that those columns are taken from.
     pub ungathered: Option<&'a Columns<'a>>,
 }
 
 impl<'a> Window<'a> {
-    /// For steps that read only the cell that they enter. `corner` is the place of the first cell.
+    /// A window for steps that read only the cell that they enter. `(top, left)` is the place of
+    /// its first cell.
     pub fn plain((top, left): Pos, cells: Grid<'a>) -> Self {
         let area = Area { rows: top..top + cells.rows, cols: left..left + cells.cols };
         Self {
@@ -67,7 +68,8 @@ impl Feeds<'_> {
         Ok(())
     }
 
-    /// The first rows of `area`, or all of them. `None` is a stream's end.
+    /// Reads all that the steps into `area` depend on. A stream may give only the first rows of the
+    /// area, and gives `None` once it has ended.
     pub fn window(&mut self, problem: &Problem, area: Area) -> Result<Option<Window<'_>>> {
         let around = problem.surroundings(&area);
         let Some(cells) = self.cells.window(problem, around.clone())? else { return Ok(None) };
@@ -82,8 +84,9 @@ impl Feeds<'_> {
         Ok(Some(Window { area, around, surroundings: cells, grids, ungathered: None }))
     }
 
-    /// The same, for staging. Where many columns come from a few, it is quicker to stage the few and
-    /// then gather, so the cells may be left [ungathered](Window::ungathered).
+    /// Like [`Self::window`], for a caller that will stage the cells. Where many columns are copies
+    /// of a few, it is quicker to stage the few and then gather them, so the cells may be left
+    /// [ungathered](Window::ungathered).
     pub fn window_to_stage(&mut self, problem: &Problem, area: Area) -> Result<Option<Window<'_>>> {
         let is_plain = problem.orientation == Orientation::default()
             && !problem.machine.costs.reads_neighbours();
@@ -133,7 +136,8 @@ fn misfit((key, name): (&str, &str), (height, width): Pos, (rows, cols): Pos) ->
 }
 
 impl Feed<'_> {
-    /// As a grid of penalties, its values over `area`. As the grid of transitions, all of it.
+    /// The values of this grid of penalties over `area`. If this is the grid of transitions, `area`
+    /// is ignored and the whole grid is given.
     pub fn costs_over(&mut self, problem: &Problem, area: Area) -> Result<Grid<'_>> {
         let (height, width) = self.shape();
         let held = "a grid of costs is held, and has all its rows";
@@ -162,7 +166,7 @@ impl Feed<'_> {
 }
 
 impl Problem<'_> {
-    /// How many columns either side of a cell the steps into it look.
+    /// The furthest that a step reads to the left or right of the cell that it enters, in columns.
     pub fn side_reach(&self) -> usize {
         let steps =
             (0..self.moves.len()).flat_map(|by| self.touched(by)).chain(self.moves.iter().copied());

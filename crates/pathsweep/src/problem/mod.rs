@@ -74,8 +74,9 @@ impl<'a> Problem<'a> {
         Ok(problem)
     }
 
-    /// The shortest step that does what `step` does on this grid. So a step that always leaves the
-    /// grid costs no room. It stays at least 2 long, so that no kernel takes it for a common move.
+    /// The shortest step that has the same effect as `step` on this grid, so that a very long step,
+    /// which always leaves the grid, needs no wide margins. No step is cut to less than 2, or a
+    /// kernel could mistake it for a common move.
     fn fit(&self, step: Move) -> Move {
         let clip =
             |step: isize, count: usize| step.clamp(-(count.max(2) as isize), count.max(2) as isize);
@@ -103,13 +104,14 @@ impl<'a> Problem<'a> {
         )
     }
 
-    /// No score above this counts.
+    /// The most that a path may score, which is infinity if the machine sets no ceiling.
     #[inline(always)]
     pub fn ceiling(&self) -> f64 {
         self.machine.ceiling.map_or(f64::INFINITY, |ceiling| ceiling.to_f64())
     }
 
-    /// Whether a search's `score` is that of a path, and within the ceiling. Only then is it final.
+    /// Whether a `score` from a search belongs to a path and is within the ceiling. A score above
+    /// the ceiling may not be final.
     #[inline(always)]
     pub fn is_reached<T: Lane>(&self, score: T) -> bool {
         !score.is_wall() && score.to_number().to_f64() <= self.ceiling()
@@ -195,8 +197,9 @@ impl<'a> Problem<'a> {
         self.machine.motion.reach().is_some_and(|reach| reach.columns.or_max() >= room)
     }
 
-    /// Whether it does, and each further column costs the same. What comes to a column from one side can
-    /// then be carried along the row.
+    /// Whether a `reach` [spans every column](Self::reaches_every_column), and each further column
+    /// of a shift costs the same. The paths that come to a column from one side can then be carried
+    /// along the row.
     pub fn has_running_reach(&self) -> bool {
         let is_squared = self.machine.motion.reach().is_some_and(|reach| reach.power == 2);
         self.reaches_every_column()
@@ -207,7 +210,7 @@ impl<'a> Problem<'a> {
     pub fn spell_out_reach(&self) -> Option<Machine> {
         match self.machine.combine {
             Combine::Sum => self.machine.with_shifts_as_steps(self.longest_shift()),
-            // The plan was made before the grid's width was known.
+            // Use the whole reach, as the plan did: it was made before the grid's width was known.
             Combine::Worst => {
                 self.machine.with_shifts_as_steps(self.machine.motion.reach()?.columns.or_max())
             }

@@ -58,7 +58,8 @@ impl Orientation {
         if self.transposed { flipped.transposed() } else { flipped }
     }
 
-    /// This orientation's view of a step of a machine that is, or is not, transposed.
+    /// This orientation's view of a machine's `step`. `transpose` tells whether the machine itself
+    /// is transposed.
     pub fn turn(self, step: Move, transpose: bool) -> Move {
         let (dr, dc) =
             if self.transposed == transpose { (step.dr, step.dc) } else { (step.dc, step.dr) };

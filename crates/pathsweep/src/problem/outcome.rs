@@ -27,7 +27,7 @@ pub(crate) enum Outcome<T> {
 }
 
 impl<T> Outcome<T> {
-    /// Stuck within the least range that holds all of `rows`.
+    /// The outcome when there is no path, and paths from the start reach only these `rows`.
     pub fn stuck(rows: impl Iterator<Item = usize>) -> Self {
         let mut reached: Option<Range<usize>> = None;
         for row in rows {
@@ -48,7 +48,7 @@ impl<T> Outcome<T> {
 
 /// A score as the user sees it: negated back under `max`, and an integer unless the solve is float.
 pub(crate) fn report(score: Number, goal: Goal, is_float: bool) -> Number {
-    // This is the worst term of a path that has none.
+    // Under `Combine::Worst` a path with no terms is held as the floor, and is reported as 0.
     let score = if score.to_f64() == f64::FLOOR { Number::Int(0) } else { score };
     let sign = if goal == Goal::Max { -1 } else { 1 };
     if is_float {

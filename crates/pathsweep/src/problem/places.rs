@@ -14,14 +14,16 @@ use crate::{Error, Place, Result};
 pub(crate) struct CellSet {
     /// The least rectangle that holds them all.
     pub hull: Area,
-    /// `None` if they fill it.
+    /// Which cells of the hull are in the set, or `None` if all of them are.
     parts: Option<Arc<Parts>>,
 }
 
+/// The cells of a [`CellSet`] that does not fill its hull.
 #[derive(Debug)]
 struct Parts {
+    /// The places that have several cells, such as an edge of the grid.
     edges: Vec<Area>,
-    /// In reading order.
+    /// The places that are single cells, in reading order.
     cells: Vec<Pos>,
 }
 
@@ -36,7 +38,7 @@ impl CellSet {
         Area::cell(cell).into()
     }
 
-    /// The cells that the `places` of a `key` name in an input of `shape`, as an engine sees them.
+    /// The cells that the `places` of a `key` name, in the engine's orientation.
     pub(super) fn new(key: &str, places: &[Place], view: PlaceView) -> Result<Self> {
         let mut hull = view.resolve(key, places[0])?;
         if places.len() == 1 {
@@ -90,7 +92,7 @@ impl CellSet {
         })
     }
 
-    /// In reading order.
+    /// Every cell of the set, in reading order.
     pub fn cells(&self) -> impl Iterator<Item = Pos> {
         let (mut row, mut rest) =
             (self.hull.rows.start, self.hull.cols.start..self.hull.cols.start);
@@ -136,7 +138,7 @@ pub(crate) fn cells_in_input(
 pub(super) struct PlaceView<'a> {
     pub machine: &'a Machine,
     pub orientation: Orientation,
-    /// Of the input.
+    /// The shape of the input, before it is turned.
     pub shape: Pos,
 }
 
@@ -188,7 +190,8 @@ impl PlaceView<'_> {
     }
 }
 
-/// Counts a negative `index` from the far side. If it is outside, tells the range of the lines.
+/// Resolves an `index` among `count` rows or columns, where a negative one counts from the far
+/// side. If it is outside them, the error says which indices are valid.
 fn index(index: isize, count: usize, lines: &str) -> Result<usize, Phrase> {
     let resolved = if index < 0 { count.checked_add_signed(index) } else { Some(index as usize) };
     resolved.filter(|&resolved| resolved < count).ok_or_else(|| match count {

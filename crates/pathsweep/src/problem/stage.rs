@@ -49,7 +49,8 @@ impl Staging<'_> {
         )
     }
 
-    /// The same for an `area` of some `columns`, from those rows of the `scores` that they come from.
+    /// Like [`Self::cells`], for an `area` of a lazy grid of `columns`. It converts the rows of
+    /// `scores` that the area is taken from, and then gathers the columns.
     pub fn columns<T: Lane>(
         self,
         columns: &Columns,
@@ -81,8 +82,9 @@ impl Staging<'_> {
         T::size_at(magnitude).filter(|_| block.walls.is_none() && flags.is_none())
     }
 
-    /// Walls off what lies outside the corridor, in the converted cells of `area`. Unless their `size`
-    /// is known, finds that, and refuses one that is forbidden, which `cell` gives as it came.
+    /// Puts walls in the converted cells of `area` that lie outside the corridor, and gives a bound
+    /// on the size of the others. Unless that `size` is known already, it surveys the cells and
+    /// refuses any forbidden one. `cell` gives a cell's value as the input has it, for the error.
     fn finish<T: Lane>(
         self,
         (area, size): (&Area, Option<f64>),
@@ -120,9 +122,9 @@ impl Staging<'_> {
         self.penalties(0, (row, (from, 0)), Target { values, pitch }, &|_| false)
     }
 
-    /// Stages a `block` of the grid of penalties or transitions that has this `number`. Gives a
-    /// bound on its finite values' size. A value that is no penalty is refused, unless `is_unused`
-    /// holds for its place in the block.
+    /// Stages a `block` of the grid of penalties or transitions that has this `number`, and gives a
+    /// bound on the size of its finite values. A value that no score can hold, such as NaN, is
+    /// refused, unless `is_unused` holds for its place in the block.
     pub fn penalties<T: Lane>(
         self,
         number: usize,
@@ -168,7 +170,8 @@ fn first_forbidden<T: Lane>(staged: &[T], pitch: usize) -> Pos {
     (index / pitch, index % pitch)
 }
 
-/// A flag for each cell that is `blocked`, if a cell of this type can be.
+/// A flag for each cell of `block`, set where it holds the `blocked` value. It is `None` if no cell
+/// of this type can hold that value.
 pub(crate) fn flag_blocked(block: Grid<'_>, value: Option<&Blocked>) -> Option<Vec<u8>> {
     #[inline(never)]
     fn flag<C: Value>(cells: &[C], block: Grid<'_>, value: Option<&Blocked>) -> Option<Vec<u8>> {

@@ -48,7 +48,7 @@ impl<'a, 'i> Task<'a, 'i> {
         self.settings.sum.or(is_float.then_some(Sum::F64))
     }
 
-    /// The rules, laid over the input's shape as far as that is known.
+    /// The machine, laid over the input's shape as far as that is known.
     pub fn problem(&self) -> Result<Problem<'a>> {
         Problem::new(self.machine, self.orientation, self.shape())
     }

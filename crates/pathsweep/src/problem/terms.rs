@@ -10,7 +10,7 @@ use crate::algebra::{Lane, MoveCost};
 use crate::machine::{Cost, Reads};
 use crate::{Goal, Move, Number};
 
-/// What a term reads. If that is a wall, the step is forbidden.
+/// The value that a term reads. If it is a wall, the step is forbidden.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Operand {
     /// The cell from which this move would lead to the cell entered.
@@ -26,6 +26,7 @@ impl Operand {
 /// What a term does with its operand, before it multiplies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Form {
+    /// Takes the operand as it is.
     Alone,
     /// Adds the cell entered.
     Sum,
@@ -33,6 +34,7 @@ pub(crate) enum Form {
     Difference,
 }
 
+/// One term of a step's cost, with its operand turned and fitted to this grid.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct GridTerm<T: Lane> {
     pub operand: Operand,
@@ -41,7 +43,7 @@ pub(crate) struct GridTerm<T: Lane> {
 }
 
 impl<T: Lane> GridTerm<T> {
-    /// Neither value may be a wall.
+    /// The value of this term. Neither `operand` nor `entered` may be a wall.
     #[inline(always)]
     pub fn of(self, operand: T, entered: T) -> T::Wide {
         let (operand, entered) = (operand.widen(), entered.widen());
@@ -59,7 +61,7 @@ impl<T: Lane> GridTerm<T> {
 #[derive(Clone, Debug)]
 pub(crate) struct StepCost<T: Lane> {
     pub constant: T::Wide,
-    /// They are added to the constant in this order, which fixes the rounding.
+    /// The terms are added to the constant in this order, which fixes the rounding.
     pub terms: Vec<GridTerm<T>>,
     /// See [`Cost::stretches`].
     pub stretches: Arc<[f64]>,
@@ -133,10 +135,11 @@ impl Problem<'_> {
     }
 }
 
-/// The cells between the two ends of a step that its line touches, each as the move to there from the
-/// first. The line is the same from its other end.
+/// The cells between the two ends of a step that its line touches, each as the move to it from the
+/// step's first cell. The line is symmetric, so the same moves also lead from such cells to the
+/// last.
 pub(crate) fn cells_between(whole: Move) -> impl Iterator<Item = Move> {
-    // The line touches cell (i, j) if |i * across - j * down| is at most half their sum.
+    // The line touches cell (i, j) if |i * across - j * down| is at most (down + across) / 2.
     let [down, across] = [whole.dr, whole.dc].map(|length| length.unsigned_abs() as i128);
     let (mut i, mut j) = (0, 0);
     std::iter::from_fn(move || {

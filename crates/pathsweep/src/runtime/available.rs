@@ -18,8 +18,8 @@ pub(super) fn available_memory() -> Option<u64> {
     is_known.then(|| status.ullAvailPhys.min(status.ullAvailPageFile).min(status.ullAvailVirtual))
 }
 
-/// macOS fills its memory with caches and compresses the rest, so it has no figure for what is free.
-/// Half of the machine's memory stands for one.
+/// macOS fills its memory with caches and compresses the rest, so it has no figure for what is
+/// free. Half of the machine's memory is taken as that figure.
 #[cfg(target_os = "macos")]
 pub(super) fn available_memory() -> Option<u64> {
     // SAFETY: `sysconf` only reads a setting, and gives -1 for one that it lacks.
@@ -40,7 +40,7 @@ mod linux {
     /// Gives the text of one of the kernel's files.
     type Read<'a> = &'a dyn Fn(&Path) -> Option<String>;
 
-    /// The least that the machine, each `ulimit` and each control group leave.
+    /// The least memory that is left by the machine, by any `ulimit` or by any control group.
     pub fn available(read: Read) -> Option<u64> {
         let number = |file: &str, key| number_after(&read(Path::new(file))?, key);
         let machine = number("/proc/meminfo", "MemAvailable:")? << 10;
@@ -57,8 +57,8 @@ mod linux {
         Some(groups.chain(ulimits).flatten().fold(machine, u64::min))
     }
 
-    /// What is left under the limits of the group in a `line` of `/proc/self/cgroup`, and of those
-    /// above it. A container may see only the last of them.
+    /// The memory left under the limits of the control group in a `line` of `/proc/self/cgroup`,
+    /// and of the groups above it. A container may be able to see only the topmost group.
     fn left_in_group(line: &str, read: Read) -> Option<u64> {
         let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
         let (root, limit, used, cache) = match controllers {

@@ -61,8 +61,9 @@ pub fn afford(work: &str, needed: u128, budget: usize) -> Result<()> {
     })
 }
 
-/// What work may take if it cannot fit in the default budget: half of what this process has left.
-/// That is looked up afresh, so call this only once the default has proved too small.
+/// The budget for work that cannot fit in the `default` one: half of the memory that this process
+/// has left, if that is more. The system is asked afresh each time, so call this only once the
+/// default has proved too small.
 pub fn grown_budget(default: usize) -> usize {
     let half =
         available_memory().map_or(0, |bytes| usize::try_from(bytes / 2).unwrap_or(usize::MAX));
@@ -79,11 +80,11 @@ impl Error {
 /// A solve's memory, of which a share may go to holding its input.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Budget {
-    /// As the user stated it.
+    /// The whole budget, in bytes, for the input and the engine together.
     pub whole: usize,
-    /// Whether the user stated none, so that work which needs more may have it.
+    /// Whether the budget is only a default, which may grow for work that needs more.
     pub may_grow: bool,
-    /// One part in so many holds the input, if any of that is held.
+    /// If any input is held in memory, the whole budget is divided by this to give its share.
     pub held_share: Option<usize>,
 }
 
@@ -96,7 +97,8 @@ impl Budget {
         self.whole - self.for_holding()
     }
 
-    /// The budget for an engine that needs so many bytes: this one, unless it is too small and may grow.
+    /// The budget for an engine that has `needed` bytes to hold. It is this budget, unless this one
+    /// is too small and may grow.
     pub fn grown_for(self, needed: u128) -> Self {
         match self.may_grow && self.whole_for(needed) > self.whole as u128 {
             true => Self { whole: grown_budget(self.whole), may_grow: false, ..self },

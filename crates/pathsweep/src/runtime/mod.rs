@@ -1,4 +1,5 @@
-//! What a solve asks of the machine: threads, memory and temporary files; and its progress.
+//! What a solve asks of the system (threads, memory and temporary files), and how it reports
+//! progress.
 
 mod available;
 mod budget;

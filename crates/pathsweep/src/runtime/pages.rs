@@ -12,11 +12,12 @@ use crate::{Error, ErrorKind, Result};
 
 pub(crate) const PIECE: usize = 1 << 18;
 
-/// Less than this is taken without asking whether the system has it.
+/// Fewer bytes than this are allocated without first asking whether the system has them.
 const LARGE: u128 = 1 << 20;
 
-/// Whether the system would give so many `bytes` now. Asking for memory that is never touched is
-/// cheap, so this goes before work that takes its memory in many parts, any of which could abort.
+/// Whether the system would give this many `bytes` now. Asking for memory that is never touched is
+/// cheap. So call this before work that makes many allocations, any of which would abort the
+/// process if it failed.
 pub(crate) fn are_there(bytes: u128) -> bool {
     let ask = |bytes| std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes).is_ok();
     bytes < LARGE || usize::try_from(bytes).is_ok_and(ask)
@@ -83,7 +84,7 @@ pub(crate) fn in_pieces(
     Ok(())
 }
 
-/// So many zeros, whose pages are not touched until they are used.
+/// A vector of `count` zeros, whose pages are not touched until they are used.
 pub(crate) fn try_zeroed<T: bytemuck::Zeroable>(count: usize) -> Result<Vec<T>> {
     let mut items = bytemuck::try_zeroed_vec(count).map_err(|()| refusal(count, size_of::<T>()))?;
     ask_for_huge(&mut items);
@@ -107,8 +108,8 @@ pub(crate) fn ask_for_huge<T>(items: &mut Vec<T>) {
     const HUGE_PAGE: usize = 2 << 20;
     let (first, bytes) = (items.as_mut_ptr().cast::<u8>(), items.capacity() * size_of::<T>());
     if bytes >= 2 * HUGE_PAGE {
-        // Whole pages from the first to the last, so that a mapping of its own is not split, and
-        // can still grow without a copy.
+        // The advice covers every page of the vector, from the first to the last. So if the vector
+        // has a mapping to itself, that mapping is not split, and can still grow without a copy.
         let before = first.addr() % rustix::param::page_size();
         // SAFETY: each of these pages holds a part of the vector, so it is mapped. The advice
         // changes neither what it holds nor whether it may be used.

@@ -31,6 +31,7 @@ impl Poll for Reporter<'_> {
     }
 }
 
+/// Counts the work of a solve, and calls the watcher at intervals.
 pub(crate) struct Reporter<'a> {
     watcher: Option<Watcher<'a>>,
     progress: Progress,
@@ -54,7 +55,7 @@ impl<'a> Reporter<'a> {
         self.tick_each(cells, 1)
     }
 
-    /// Counts cells that each took so many times the usual `work`.
+    /// Counts finished `cells`, each of which took this many steps of `work`.
     #[inline]
     pub fn tick_each(&mut self, cells: usize, work: usize) -> Result<()> {
         self.progress.done += cells as u64;

@@ -11,7 +11,8 @@ pub(crate) struct Spill {
     limit: usize,
     len: u64,
     memory: Vec<u8>,
-    /// It has no name, so the system removes it however the process ends.
+    /// The bytes past the limit. The file has no name, so the system removes it however the process
+    /// ends.
     file: Option<File>,
 }
 
@@ -25,10 +26,11 @@ impl Spill {
         self.len
     }
 
-    /// Stores `bytes` after those stored before, and tells where.
+    /// Stores `bytes` after those stored before, and gives their offset.
     pub fn put(&mut self, bytes: &[u8]) -> Result<u64> {
         let fits = bytes.len().min(self.limit - self.memory.len());
-        // What the system will not hold, with as much again to spare for the solve, goes to the file.
+        // The buffer grows only if the system has room for it to double and for the solve besides.
+        // Otherwise all further bytes go to the file.
         let must_grow = self.memory.len() + fits > self.memory.capacity();
         if must_grow && !pages::are_there(3 * (self.memory.len() + fits) as u128) {
             self.limit = self.memory.len();

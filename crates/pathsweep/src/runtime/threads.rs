@@ -4,24 +4,25 @@
 use std::panic::resume_unwind;
 use std::thread::{self, Scope, ScopedJoinHandle};
 
-/// As much as a main thread has: unoptimised kernels need more than the default.
+/// The bytes of each thread's stack. Unoptimised kernels need more than the default, so this is as
+/// much as a main thread has.
 const STACK: usize = 8 << 20;
 
 /// The threads that a solve may use.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Threads {
-    /// The most, or 0 for one to a core.
+    /// The most threads to use, or 0 for one on each core.
     pub most: usize,
-    /// The work that pays for starting one, in steps: a way into a cell, a feature compared, or a
-    /// cell read. Only tests change it.
+    /// How many steps of work make it worth starting a thread. A step is a way into a cell, a
+    /// feature compared, or a cell read. Only tests change this.
     pub grain: usize,
 }
 
 impl Threads {
     pub const ALL_CORES: Self = Self { most: 0, grain: 1 << 20 };
 
-    /// How many of the threads `wanted` there are. The cores are counted only if that matters,
-    /// since it takes longer than a small solve.
+    /// How many of the `wanted` threads may be used, which is at least one. The cores are counted
+    /// only if that matters, since counting them takes longer than a small solve.
     pub fn grant(self, wanted: usize) -> usize {
         let allowed = if self.most == 0 { wanted } else { wanted.min(self.most) };
         if allowed <= 1 || self.is_eager() {

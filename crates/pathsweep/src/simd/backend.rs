@@ -63,7 +63,8 @@ impl Backend {
         named.or(Self::all().next()).expect("every CPU has a back end")
     }
 
-    /// For a loop that only waits for memory. On Zen 5, AVX-512 streams a quarter slower than AVX2.
+    /// The back end to use for a loop that only waits for memory. That is AVX2 in place of AVX-512,
+    /// which on Zen 5 streams a quarter slower.
     pub(crate) fn for_streaming(self) -> Self {
         #[cfg(target_arch = "x86_64")]
         if let Self::Avx512(simd) = self {

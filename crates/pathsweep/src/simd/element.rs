@@ -9,7 +9,8 @@ use crate::Number;
 pub(crate) trait Element:
     bytemuck::Pod + Neg<Output = Self> + PartialOrd + Debug + Send + Sync
 {
-    /// How many fill a vector, on every back end. So no need for memory depends on the CPU.
+    /// How many elements fill a vector. It is the same on every back end, so the memory that a
+    /// solve needs does not depend on the CPU.
     const LANES: usize = 64 / size_of::<Self>();
     const ZERO: Self;
     /// Above every score. Sums that overflow upwards end here too.
@@ -23,7 +24,7 @@ pub(crate) trait Element:
 
     /// Converts a score that is not a wall.
     fn from_number(number: Number) -> Self;
-    /// The floor is an infinity, in every type.
+    /// Converts a score to a number. The floor becomes negative infinity, even in `i64`.
     fn to_number(self) -> Number;
 
     #[inline(always)]
@@ -31,7 +32,7 @@ pub(crate) trait Element:
         self == Self::WALL
     }
 
-    /// False for NaN too.
+    /// Whether this is above the floor, which NaN is not.
     #[inline(always)]
     fn is_above_floor(self) -> bool {
         self > Self::FLOOR

@@ -54,7 +54,8 @@ fn store_each<S: Simd, T: Vectorized, const COUNT: usize>(
     for index in 0..COUNT {
         let bits = masks[index].to_bitmask().to_le_bytes();
         planes[index] = bytemuck::pod_read_unaligned(&bits[..size_of::<T::Plane>()]);
-        // Or the compiler would gather the planes in a vector, which is slower than storing each.
+        // Without this fence the compiler would gather the planes in a vector, which is slower than
+        // storing each.
         compiler_fence(Ordering::SeqCst);
     }
 }
@@ -123,7 +124,7 @@ mod avx2 {
         }
         for index in 0..bytes.len() {
             bytes[index] = of_register(avx2, masks[index / 2][index % 2]);
-            // Or the compiler would join the registers first.
+            // Without this fence the compiler would join the registers before storing them.
             compiler_fence(Ordering::SeqCst);
         }
     }

@@ -14,7 +14,8 @@ pub(crate) struct Prefetch {
 }
 
 impl Prefetch {
-    /// Fetches one line, which is soon in the cache, over and over.
+    /// A prefetch with no effect. It fetches the same line over and over, so kernels need no branch
+    /// to skip it.
     pub fn nothing() -> Self {
         static IDLE: u8 = 0;
         Self { address: std::ptr::from_ref(&IDLE).addr(), cell_bytes: 0, pitch: 0, end: usize::MAX }
@@ -35,8 +36,9 @@ impl Prefetch {
         cells.get(index).map_or(Self::nothing(), |cell| Self { pitch, end, ..Self::at(cell) })
     }
 
-    /// For a kernel that fetches on from one row of `width` cells into the next. It takes longer
-    /// strides to pass the gaps between the rows, unless that would skip cache lines.
+    /// Adapts this for a kernel that fetches as if rows of `width` cells lay end to end. Each
+    /// stride is lengthened to make up for the gaps between the rows. If that would skip cache
+    /// lines, nothing is fetched.
     pub fn across_rows(self, width: usize) -> Self {
         let cell_bytes = (self.cell_bytes * self.pitch).div_ceil(width);
         let is_dense = self.pitch >= width && cell_bytes <= size_of::<f64>();

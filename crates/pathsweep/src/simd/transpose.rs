@@ -1,11 +1,12 @@
-//! Transposing cells in registers, a square at a time. Its side is the lanes of a vector.
+//! Transposing cells in registers, a square at a time. A square's side is the number of lanes in a
+//! vector.
 
 use fearless_simd::prelude::*;
 
 use super::{Backend, MOST_LANES, Vectorized, vectorize};
 
-/// Copies at most a column for each lane, of the given height and stored one after another, to the
-/// starts of rows `pitch` apart.
+/// Transposes `columns` into the first places of rows that lie `pitch` apart. The columns have the
+/// given height and are stored one after another, and there are no more of them than lanes.
 pub(crate) fn turn_columns<T: Vectorized>(
     backend: Backend,
     (columns, height): (&[T], usize),
@@ -24,7 +25,7 @@ pub(crate) fn turn_columns<T: Vectorized>(
     turn_rows((columns, height), whole, out, pitch);
 }
 
-/// The same, one cell at a time, from row `first` on.
+/// Like [`turn_columns`], but a cell at a time, and only from row `first` on.
 pub(crate) fn turn_rows<T: Copy>(
     (columns, height): (&[T], usize),
     first: usize,
@@ -38,8 +39,9 @@ pub(crate) fn turn_rows<T: Copy>(
     }
 }
 
-/// Reads so many `vectors` from the `line` for each lane, and calls `put(place, lane, cells)` with
-/// the pieces of their transpose, each as long as a register.
+/// Transposes one line for each lane, where `line(lane)` is this many `vectors` long. The result
+/// goes to `put(place, lane, cells)` a register at a time: `cells` are the values at that `place`
+/// in the lines from `lane` on.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn turn<'a, S: Simd, T: Vectorized>(
     simd: S,
@@ -88,7 +90,8 @@ fn by_interleaving<'a, S: Simd, T: Vectorized, V: SimdBase<S, Element = T>>(
     }
 }
 
-/// AVX2 is slow to shuffle between the halves of a register, so these let the loads do that.
+/// AVX2 is slow to shuffle between the halves of a register, so this transpose loads each half
+/// straight into its place.
 #[cfg(target_arch = "x86_64")]
 mod avx2 {
     use std::arch::x86_64::*;

@@ -6,7 +6,8 @@ use super::{Backend, Element};
 pub(crate) use crate::__vectorize as vectorize;
 use crate::Number;
 
-/// The lanes of a vector of the narrowest type. Those of every other type divide it.
+/// The number of lanes in a vector of the narrowest type. It is a multiple of that of every other
+/// type.
 pub(crate) const MOST_LANES: usize = f32::LANES;
 
 /// A lane type that has vector kernels.
@@ -22,7 +23,7 @@ pub(crate) trait Vectorized: Element + SimdFloatElement + From<u8> {
     /// The whole vectors at the front of `values`.
     fn vectors(values: &[Self]) -> &[Self::Lanes];
     fn vectors_mut(values: &mut [Self]) -> &mut [Self::Lanes];
-    /// Each lane is all ones or all zeros.
+    /// The bytes of a mask, in which each lane is all ones or all zeros.
     #[cfg(target_arch = "x86_64")]
     fn mask_bytes<S: Simd>(mask: Mask<S, Self>) -> [u8; 64];
     /// Converts whole numbers that are below half of [`Element::EXACT`].
@@ -129,7 +130,7 @@ pub(crate) fn load_or_zero<S: Simd, T: Vectorized>(
     }
 }
 
-/// The same, in memory, and slowly.
+/// Like [`load_or_zero`], but a lane at a time and into an array. `first` may be negative.
 #[cold]
 pub(crate) fn lanes_or_zero<T: Vectorized>(values: &[T], first: isize) -> T::Lanes {
     let mut lanes: T::Lanes = bytemuck::Zeroable::zeroed();

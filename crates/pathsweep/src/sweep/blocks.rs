@@ -23,13 +23,14 @@ const COSTLY_ROWS: usize = 64;
 /// The least height, in vectors, of a block of a column-major grid. A shorter one would use only a few
 /// cells of each page that it touches.
 const ACROSS_VECTORS: usize = 8;
-/// In a corridor this wide, it pays to begin with a few walls, so that vectors of scores are aligned.
+/// In a corridor this wide, it pays to begin a block a few closed columns early, so that its
+/// vectors of scores are aligned.
 const ALIGNED_COLS: usize = 512;
 
 /// How one sweep cuts the grid into blocks, within its share of the budget.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Blocks {
-    /// The fastest kernel that serves the rules.
+    /// The fastest kernel that serves the problem.
     pub kernel: Kernel,
     /// The memory for one block.
     room: usize,
@@ -41,6 +42,7 @@ pub(super) struct Blocks {
     in_place_vectors: usize,
     /// The steps that it takes to compute a cell.
     cell_work: usize,
+    /// Whether the sweep's rows run across the order of the cells in memory.
     is_across: bool,
     /// The memory for choices, and for checkpoints.
     pub trace_room: usize,
@@ -53,7 +55,8 @@ impl Blocks {
         let endpoints = Endpoints::new(leg.start.clone(), None, leg.end.clone());
         let kernel = Kernel::choose(problem, &endpoints);
         let Needs { fixed, cell_bytes, row_bytes, layers } = Needs::new(task, problem, kernel, leg);
-        // A path takes half of what the fixed part leaves.
+        // If the path is wanted, its choices and checkpoints take half of the memory that the fixed
+        // needs leave.
         let parts = if leg.with_path { 2 } else { 1 };
         let least = LEAST_SLACK
             + fixed
@@ -68,7 +71,8 @@ impl Blocks {
         // A lazy grid's own window needs room in the cache too, beside the layers staged from it.
         let is_crowded = layers > 1 && matches!(feed, Feed::Lazy(_));
         let staged_vectors = BLOCK_VECTORS / if is_crowded { 2 * layers } else { layers };
-        // What is written before it is read should stay in the cache.
+        // A block whose costs or cells are computed before they are swept should still be in the
+        // cache then, so it is no larger than a staged one.
         let is_written = layers > 1 || matches!(feed, Feed::Lazy(_));
         Ok(Self {
             kernel,
@@ -174,12 +178,13 @@ impl Blocks {
         self.room / (width * self.cell_bytes + self.row_bytes)
     }
 
-    /// For one of so many `threads`, which each have a block at once.
+    /// These settings with the memory for a block shared among `threads`, which each hold a block
+    /// at once.
     pub fn shared_by(&self, threads: usize) -> Self {
         Self { room: self.room / threads, ..*self }
     }
 
-    /// Enough for the choices of a whole sweep of so many rows and columns.
+    /// Enough bytes for the choices of a whole sweep of this many rows and columns.
     pub fn choice_bytes(&self, problem: &Problem, (rows, cols): Pos) -> usize {
         const ROWS: usize = wavefront::MOST_ROWS;
         let strip =

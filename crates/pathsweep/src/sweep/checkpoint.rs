@@ -1,4 +1,4 @@
-//! A path within a budget.
+//! Keeping what the walk back needs within the budget.
 //!
 //! When the choices outgrow their room, the stretch of rows so far is put away, and comes back
 //! while the path is walked. If the input can be read again, only the front at the top of the
@@ -44,7 +44,7 @@ type Load = fn(&Checkpoint, &Problem, &mut WatchedSpill) -> Result<AnySweeper>;
 
 /// A front that has been spilled.
 pub(super) struct Checkpoint {
-    /// Reads it back, into the lane type that it had.
+    /// Reads the front back, into the lane type that it had.
     load: Load,
     spans: Vec<Range<usize>>,
     at: u64,
@@ -52,9 +52,9 @@ pub(super) struct Checkpoint {
 }
 
 impl Checkpoint {
-    /// For `lanes` that have swept nothing yet.
-    pub fn blank(lanes: &AnySweeper, is_float: bool) -> Self {
-        let load: Load = match lanes {
+    /// The checkpoint of a `sweeper` that has swept nothing yet.
+    pub fn blank(sweeper: &AnySweeper, is_float: bool) -> Self {
+        let load: Load = match sweeper {
             AnySweeper::F32(_) => {
                 |this, problem, store| this.scores(problem, store).map(AnySweeper::F32)
             }
@@ -68,10 +68,14 @@ impl Checkpoint {
         Self { load, spans: Vec::new(), at: 0, is_float }
     }
 
-    pub fn store(lanes: &mut AnySweeper, is_float: bool, store: &mut WatchedSpill) -> Result<Self> {
-        let blank = Self::blank(lanes, is_float);
-        with_sweeper!(lanes, scores => {
-            let snapshot = scores.snapshot(store.reporter)?;
+    pub fn store(
+        sweeper: &mut AnySweeper,
+        is_float: bool,
+        store: &mut WatchedSpill,
+    ) -> Result<Self> {
+        let blank = Self::blank(sweeper, is_float);
+        with_sweeper!(sweeper, sweeper => {
+            let snapshot = sweeper.snapshot(store.reporter)?;
             let at = store.put(bytemuck::cast_slice(&snapshot.scores))?;
             Ok(Self { spans: snapshot.spans.clone(), at, ..blank })
         })
@@ -93,10 +97,10 @@ impl Checkpoint {
     }
 }
 
-/// A hash of a front's scores that does not depend on its lane type or its spans. If a second
-/// sweep of a stretch ends with another, the input has changed.
+/// A hash of a front's scores that does not depend on its lane type or its spans. If a second sweep
+/// of a stretch ends with a different hash, the input has changed.
 pub(super) fn fingerprint(
-    lanes: &AnySweeper,
+    sweeper: &AnySweeper,
     problem: &Problem,
     reporter: &mut Reporter,
 ) -> Result<u64> {
@@ -104,10 +108,10 @@ pub(super) fn fingerprint(
     for (back, state) in (0..problem.depth())
         .flat_map(|back| (0..problem.states.len()).map(move |state| (back, state)))
     {
-        with_sweeper!(lanes, scores => {
-            let span = scores.front.span(back);
+        with_sweeper!(sweeper, sweeper => {
+            let span = sweeper.front.span(back);
             reporter.work(span.len())?;
-            for (col, score) in span.clone().zip(&scores.front.row(back, state)[span]).filter(|(_, score)| !score.is_wall()) {
+            for (col, score) in span.clone().zip(&sweeper.front.row(back, state)[span]).filter(|(_, score)| !score.is_wall()) {
                 let score: Number = score.to_number();
                 (col, score.to_i64().ok_or(score.to_f64().to_bits())).hash(&mut hasher);
             }
@@ -119,9 +123,10 @@ pub(super) fn fingerprint(
 /// A stretch of rows that has been put away.
 pub(super) struct SavedStretch {
     pub rows: Range<usize>,
-    pub kept: Saved,
+    pub saved: Saved,
 }
 
+/// What is kept of a stretch, so that its choices can be had again.
 pub(super) enum Saved {
     /// The front above the stretch, and the [`fingerprint`] of the one below.
     Checkpoint {
@@ -147,7 +152,7 @@ impl Spilled {
         })
     }
 
-    /// Reads them back, into an empty `trace`.
+    /// Reads the choices back, into an empty `trace`.
     pub fn load(self, trace: &mut Trace, store: &mut WatchedSpill) -> Result<()> {
         trace.segments = self.segments;
         pages::grow(&mut trace.bytes, 0, self.len, store.reporter)?;
@@ -155,6 +160,7 @@ impl Spilled {
     }
 }
 
+/// The stretches that a sweep has put away, and where the current stretch begins.
 pub(super) struct History {
     pub stretches: Vec<SavedStretch>,
     pub spill: Spill,

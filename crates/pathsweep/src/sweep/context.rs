@@ -11,7 +11,7 @@ use crate::{Combine, Goal};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Counted {
     All,
-    /// Those in which a path may stop.
+    /// Only the states in which a path may stop.
     Complete,
 }
 
@@ -25,9 +25,10 @@ pub(super) struct Context<'a> {
     /// Whether the score of every cell of the next block is to be recorded, and in which states.
     pub recording: Option<Counted>,
     pub is_float: bool,
-    /// Of all the values so far. A seed counts as a cell.
+    /// Bounds on the size of all the values read so far. A seed counts as a cell.
     pub largest: Largest,
-    /// Whether to try reading blocks in place. One wall, or one bad cell, ends that.
+    /// Whether to try reading blocks in place. It is cleared at the first bad cell, or the first
+    /// wall that the kernel cannot take.
     pub in_place: bool,
 }
 
@@ -69,13 +70,14 @@ impl<'a> Context<'a> {
         let goes = |sign| goes_along_row(problem.moves.iter().copied(), sign);
         let steps = match self.blocks.kernel {
             _ if problem.machine.combine == Combine::Worst => 0.0,
-            // It also compares differences of scores.
+            // This kernel also forms differences of scores, so it needs a wider bound.
             Kernel::Reach => 4.0 * rows,
             _ if goes(-1) && problem.machine.automaton.has_chains() => {
                 rows * cols * problem.states.len() as f64
             }
             _ if goes(-1) => rows * cols,
-            // What a path loses by going down and left, it may make up along the row.
+            // Each column that a path gives up by going down and left lets it take one more step
+            // along a row.
             _ if goes(1) => {
                 let leftmost = problem.moves.iter().map(|step| -step.dc).fold(0, isize::max);
                 rows * (1 + leftmost) as f64 + cols

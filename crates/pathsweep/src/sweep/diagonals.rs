@@ -1,8 +1,8 @@
 //! Time warping of two flat series within a narrow band, which is held by its diagonals.
 //!
-//! A block of rows is a rectangle, and most of one round a narrow band is walls. Here a lane is a
-//! diagonal of the band, numbered from the lowest. The cells of one anti-diagonal lie on all the
-//! even diagonals or on all the odd ones, and do not depend on each other:
+//! A block of rows is a rectangle, so a block that covers a narrow band is mostly walls. Here a
+//! lane is a diagonal of the band, numbered from the lowest. The cells of one anti-diagonal lie on
+//! all the even diagonals or on all the odd ones, and do not depend on each other:
 //!
 //! ```text
 //! even[k] = cell + min(even[k], odd[k - 1], odd[k])
@@ -60,13 +60,14 @@ pub(super) fn solve(task: &mut Task, problem: &Problem) -> Result<Option<Outcome
     Ok(Some(Outcome::Found { score: report(score.into(), Goal::Min, true), path }))
 }
 
+/// The open diagonals of a grid, and how they are dealt out to lanes.
 #[derive(Clone, Copy)]
 struct Band {
     shape: Pos,
-    /// How many are open, and how many of those lie below the main one.
+    /// How many diagonals are open, and how many of those lie below the main one.
     diagonals: usize,
     below: usize,
-    /// Enough for the even diagonals.
+    /// How many vectors it takes to give each even diagonal a lane.
     vectors: usize,
     /// Whether the move right comes before the move down. The diagonal one comes first.
     prefers_right: bool,
@@ -118,7 +119,7 @@ impl Band {
         })
     }
 
-    /// The anti-diagonals of the grid.
+    /// How many anti-diagonals the grid has. The sweep takes one at each step.
     fn steps(self) -> usize {
         self.shape.0 + self.shape.1 - 1
     }
@@ -136,7 +137,8 @@ impl Band {
     fn walk_back(self, choices: &[BestMoves]) -> Result<Vec<Pos>> {
         let (bytes, mut path) =
             (bytemuck::cast_slice(choices), pages::with_capacity(self.steps())?);
-        // Bit `n` tells whether the move that a cell's bits `n` stand for goes down; or right.
+        // Bit `n` of `downs` is set if the choice `n` stands for a move that goes down, and bit `n`
+        // of `rights` if the move goes right.
         let (downs, rights) = if self.prefers_right { (0b1011, 0b1110) } else { (0b1110, 0b1011) };
         let (mut row, mut col) = (self.shape.0 - 1, self.shape.1 - 1);
         path.push((row, col));
@@ -156,8 +158,9 @@ fn values(series: &Series) -> impl DoubleEndedIterator<Item = f64> {
     (0..series.samples()).map(|sample| series.value(sample, 0))
 }
 
-/// The `samples` of a series, after so many of a `filler` and before more. The two series have
-/// opposite infinities for that, so that any cell off the grid is a wall.
+/// The `samples` of a series, with `before` copies of `filler` in front, and more behind to make up
+/// the `length`. The two series have opposite infinities as fillers, so that any cell off the grid
+/// is a wall.
 fn pad(
     samples: impl Iterator<Item = f64>,
     before: usize,
@@ -178,15 +181,15 @@ struct DiagonalSweep {
     rows: Vec<f64>,
     cols: Vec<f64>,
     choices: Vec<BestMoves>,
-    /// The choices from one step to the next: none, if they are not kept.
+    /// How far apart the choices of consecutive steps lie. It is 0 if they are not kept.
     pitch: usize,
 }
 
 /// The even diagonals, or the odd ones.
 struct Half {
-    /// Between two lines of walls.
+    /// The latest score on each of these diagonals, with a vector of walls at either end.
     scores: Vec<CacheLine>,
-    /// Zero in the band, and walls past it.
+    /// What is added to each lane's cell: zero in the band, and a wall past it.
     walls: Vec<CacheLine>,
 }
 

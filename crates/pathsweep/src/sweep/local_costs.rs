@@ -13,10 +13,11 @@ use crate::{Grid, Result};
 
 /// What it takes to give a kernel its [`LocalCost`]s.
 pub(super) struct LocalCosts<T: Lane> {
-    /// Each cost's weight for the cell entered, and the rest of it.
+    /// Each cost, split into the weight of the cell entered and the rest of the cost.
     costs: Vec<(T::Wide, StepCost<T>)>,
     penalties: Vec<Penalties<T>>,
-    /// The rest of each cost, unless that is just a grid of penalties. A constant is one whole row.
+    /// The rest of each cost at each cell, unless the rest is just a grid of penalties. A rest that
+    /// is constant is held as one row, which serves for every row.
     rests: Vec<Staged<T>>,
 }
 
@@ -85,10 +86,10 @@ impl<T: Lane> LocalCosts<T> {
 struct Penalties<T> {
     number: usize,
     staged: Staged<T>,
-    /// Of a grid whose rows are all the same, the columns that have been staged, each in its own
-    /// place in one whole row. So the blocks below need stage only the columns that are new.
+    /// If the grid's rows are all the same, the columns that have been staged. Each has its own
+    /// place in one whole row, so the blocks below need stage only the columns that are new.
     kept: Option<Range<usize>>,
-    /// A bound on the size of those.
+    /// A bound on the size of the penalties in the `kept` columns.
     largest: f64,
     ahead: Prefetch,
 }
@@ -180,7 +181,8 @@ fn add_term<T: Lane>(
     autovectorize!(
         backend,
         match term.form {
-            // It does not read the cell, which may be the caller's own and not yet checked.
+            // This form must not read the cell entered, which may be the caller's own and not yet
+            // checked.
             Form::Alone =>
                 add_each(GridTerm { form: Form::Alone, ..term }, (operands, operands), costs),
             Form::Sum => add_each(GridTerm { form: Form::Sum, ..term }, (operands, cells), costs),

@@ -68,13 +68,14 @@ impl Leg {
     }
 }
 
+/// One pass down the grid, for one goal and one leg.
 struct Sweep<'a> {
     context: Context<'a>,
-    lanes: AnySweeper,
+    sweeper: AnySweeper,
     history: History,
     can_replay: bool,
     threads: Threads,
-    /// The next row.
+    /// The next row to sweep.
     pub row: usize,
 }
 
@@ -93,7 +94,7 @@ impl<'a> Sweep<'a> {
                 blocks.choice_bytes(problem, (rows, problem.widest_span())).min(blocks.trace_room),
             ),
         });
-        let lanes = match leg.sum {
+        let sweeper = match leg.sum {
             Some(Sum::F64) => AnySweeper::F64(Sweeper::new(problem, task.reporter)?),
             None if blocks.kernel == Kernel::Reach => {
                 AnySweeper::F64(Sweeper::new(problem, task.reporter)?)
@@ -105,7 +106,7 @@ impl<'a> Sweep<'a> {
         let (goal, backend, can_replay) =
             (leg.goal, task.settings.backend, task.feeds.cells.can_replay());
         let (spill, above) =
-            (Spill::new(blocks.checkpoint_room), Checkpoint::blank(&lanes, is_float));
+            (Spill::new(blocks.checkpoint_room), Checkpoint::blank(&sweeper, is_float));
         Ok(Self {
             context: Context {
                 problem,
@@ -119,7 +120,7 @@ impl<'a> Sweep<'a> {
                 largest,
                 in_place,
             },
-            lanes,
+            sweeper,
             history: History { stretches: Vec::new(), spill, top: leg.first_row, above },
             can_replay,
             threads: task.settings.threads,
@@ -131,12 +132,12 @@ impl<'a> Sweep<'a> {
     pub fn advance(&mut self, window: &Window, reporter: &mut Reporter) -> Result<()> {
         self.make_ready_for(window.cells(), reporter)?;
         let problem = self.context.problem;
-        while !with_sweeper!(&mut self.lanes, sweeper => sweeper.advance(&mut self.context, window, reporter))?
+        while !with_sweeper!(&mut self.sweeper, sweeper => sweeper.advance(&mut self.context, window, reporter))?
         {
-            self.lanes = match &mut self.lanes {
+            self.sweeper = match &mut self.sweeper {
                 AnySweeper::F32(sweeper) => AnySweeper::F64(sweeper.convert(problem, reporter)?),
-                lanes => AnySweeper::I64(
-                    with_sweeper!(lanes, sweeper => sweeper.convert(problem, reporter)?),
+                any => AnySweeper::I64(
+                    with_sweeper!(any, sweeper => sweeper.convert(problem, reporter)?),
                 ),
             };
         }
@@ -158,9 +159,9 @@ impl<'a> Sweep<'a> {
     /// Carries on in `f64`, as the first decimal in a stream demands.
     fn become_float(&mut self, reporter: &mut Reporter) -> Result<()> {
         let problem = self.context.problem;
-        if let AnySweeper::I64(scores) = &mut self.lanes {
+        if let AnySweeper::I64(sweeper) = &mut self.sweeper {
             let best = self.context.endpoints.findings.best.and_then(|best| best.score.to_i64());
-            if scores
+            if sweeper
                 .snapshot(reporter)?
                 .scores
                 .iter()
@@ -177,8 +178,8 @@ impl<'a> Sweep<'a> {
                 return Err(Error::input(message).at(cell).suggest(advice, "sum", Sum::F64));
             }
         }
-        self.lanes = AnySweeper::F64(
-            with_sweeper!(&mut self.lanes, sweeper => sweeper.convert(problem, reporter)?),
+        self.sweeper = AnySweeper::F64(
+            with_sweeper!(&mut self.sweeper, sweeper => sweeper.convert(problem, reporter)?),
         );
         self.context.is_float = true;
         self.context.in_place = Context::may_read_in_place(problem, true);
@@ -188,7 +189,7 @@ impl<'a> Sweep<'a> {
     /// The scores into a cell of the last row swept, for each state.
     fn scores_at(&self, col: usize) -> Seeds {
         let states = 0..self.context.problem.states.len();
-        with_sweeper!(&self.lanes, sweeper => {
+        with_sweeper!(&self.sweeper, sweeper => {
             states.map(|state| Some(sweeper.front.row(0, state)[col]).filter(|score| !score.is_wall()).map(Element::to_number)).collect()
         })
     }
@@ -196,7 +197,7 @@ impl<'a> Sweep<'a> {
     /// Calls `visit` with each column of the last row swept that a path reaches, and the best score
     /// over its states.
     pub fn each_score(&self, mut visit: impl FnMut(usize, Number)) {
-        with_sweeper!(&self.lanes, sweeper => {
+        with_sweeper!(&self.sweeper, sweeper => {
             let rows: Vec<_> = (0..self.context.problem.states.len()).map(|state| sweeper.front.row(0, state)).collect();
             for col in sweeper.front.span(0) {
                 let best = rows.iter().map(|row| row[col]).fold(Element::WALL, |best, score| if score < best { score } else { best });
@@ -207,18 +208,19 @@ impl<'a> Sweep<'a> {
         });
     }
 
-    /// The best end, now that the stream's true `problem` is known.
+    /// The best end that the sweep found. `problem` has the grid's true height, which for a stream
+    /// is known only once it has ended.
     fn best_end(&mut self, problem: &Problem) -> Option<ScoredEnd> {
         let endpoints = &mut self.context.endpoints;
         if self.context.problem.rows == UNKNOWN_HEIGHT {
             endpoints.end = problem.end.clone();
-            with_sweeper!(&mut self.lanes, sweeper => endpoints.end_row(problem, self.row - 1, &mut sweeper.front));
+            with_sweeper!(&mut self.sweeper, sweeper => endpoints.end_row(problem, self.row - 1, &mut sweeper.front));
         }
         endpoints.findings.best
     }
 
     pub fn engine(&self) -> &'static str {
-        match (&self.lanes, self.context.blocks.kernel) {
+        match (&self.sweeper, self.context.blocks.kernel) {
             (AnySweeper::I64(_), Kernel::Rows | Kernel::Corner | Kernel::Wavefront) => {
                 Kernel::Scan.name()
             }

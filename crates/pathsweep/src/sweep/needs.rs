@@ -35,7 +35,8 @@ impl Needs {
         } else {
             (0, 0)
         };
-        // Without such terms, the rest of a cost is one row, or a grid of penalties as it stands.
+        // The rest of a cost takes a layer of its own only if it reads neighbours or has a
+        // surcharge. Otherwise it is one row, or a grid of penalties as it stands.
         let rests = if machine.costs.reads_neighbours() || machine.costs.has_surcharges() {
             costs
         } else {

@@ -20,13 +20,14 @@ use crate::simd::MOST_LANES;
 const FEATURES_TO_A_SWEEP: usize = 3;
 /// How many ways into a cell take as long to sweep as one feature takes to compare.
 const WAYS_TO_A_FEATURE: usize = 8;
-/// The most steps in one turn, during which the watcher is not heard.
+/// The most steps in one turn. The watcher is not called during a turn, so it cannot cancel one.
 const MOST_WORK: usize = 1 << 26;
-/// The most scores in a front that threads share, for the same reason.
+/// The most scores in a front that threads share, since a larger one would also make a turn too
+/// long.
 const MOST_SCORES: u128 = 1 << 23;
 
-/// How many of the `threads` are worth using on so many `rows`, whose cells each compare so many
-/// `features`. No number changes the answer.
+/// How many of the `threads` are worth using on this many `rows`, whose cells each compare this
+/// many `features`. The answer of the solve is the same for any number of threads.
 pub(super) fn threads_to_use(
     threads: Threads,
     (problem, blocks): (&Problem, &Blocks),
@@ -116,11 +117,13 @@ pub(super) fn run(
     report()
 }
 
+/// Lets the threads sweep their blocks in the order of the rows, and counts the turns that come
+/// late.
 struct Turns {
     /// The row whose turn it is, or [`Self::STOPPED`].
     row: AtomicUsize,
     taken: AtomicUsize,
-    /// How many were so late that a thread slept.
+    /// How many turns came so late that a thread slept while it waited.
     late: AtomicUsize,
 }
 
@@ -131,10 +134,12 @@ impl Turns {
         Self { row: row.into(), taken: 0.into(), late: 0.into() }
     }
 
-    /// Waits for the turn of `row`, whose costs were `begun` then. Gives `false` if the pipeline stops.
+    /// Waits for the turn of `row`, whose costs this thread began to compute at `begun`. Gives
+    /// `false` if the pipeline stops.
     fn wait_for(&self, row: usize, begun: Instant) -> bool {
-        // A turn is too short to sleep through. If one takes far longer than the costs did, its
-        // thread has lost its core, and may need this one.
+        // A turn is too short to sleep through, so this spins. But if the wait is far longer than
+        // the costs took, the thread whose turn it is has lost its core, and may need this
+        // thread's.
         let (patience, mut has_slept) = (4 * begun.elapsed() + Duration::from_millis(1), false);
         while self.row.load(Ordering::Acquire) < row {
             if begun.elapsed() < patience {
@@ -153,7 +158,8 @@ impl Turns {
         self.row.fetch_max(row, Ordering::Release);
     }
 
-    /// On a busy machine many turns are late, and one thread does better alone.
+    /// Whether few turns have been late. On a busy machine many are, and one thread does better
+    /// alone.
     fn run_smoothly(&self) -> bool {
         self.late.load(Ordering::Relaxed) < 3 + self.taken.load(Ordering::Relaxed) / 64
     }

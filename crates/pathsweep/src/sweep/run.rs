@@ -15,13 +15,14 @@ impl<'a> Sweep<'a> {
     /// The block that this sweep would take next, if it may go as far as row `end`.
     pub fn next_block(&self, end: usize) -> Area {
         let Context { problem, blocks, endpoints, in_place, .. } = &self.context;
-        blocks.next(problem, endpoints, self.row..end, *in_place, self.lanes.count())
+        blocks.next(problem, endpoints, self.row..end, *in_place, self.sweeper.lanes())
     }
 
-    /// The same, for threads that cut `blocks` before this sweep has come to them.
+    /// Like [`Self::next_block`], as a function of the rows that are left. Threads use it to cut
+    /// `blocks` before this sweep has come to them.
     pub(super) fn blocks_ahead(&self, blocks: Blocks) -> impl Fn(Range<usize>) -> Area + use<'a> {
         let Context { problem, ref endpoints, in_place, .. } = self.context;
-        let (endpoints, lanes) = (endpoints.outline(), self.lanes.count());
+        let (endpoints, lanes) = (endpoints.outline(), self.sweeper.lanes());
         move |rows| blocks.next(problem, &endpoints, rows, in_place, lanes)
     }
 

@@ -19,6 +19,7 @@ const LEAD_CELLS: usize = 4096;
 /// Cells fetched further ahead than this would leave the cache before their turn.
 const MOST_LEAD_BYTES: usize = 512 << 10;
 
+/// The part of a sweep that depends on its lane type: the front, and the buffers for one block.
 pub(super) struct Sweeper<T: Swept> {
     pub front: Front<T>,
     /// The front as it was before the block, in case the block must be done again.
@@ -118,7 +119,7 @@ impl<T: Swept> Sweeper<T> {
         Ok(true)
     }
 
-    /// Stages what `window` has besides its `cells`. Gives a bound on the size of that.
+    /// Stages the penalties or the transitions of `window`, and gives a bound on their size.
     fn stage_grids(
         &mut self,
         context: &Context,
@@ -271,8 +272,9 @@ impl<T: Swept> Sweeper<T> {
         Ok(size)
     }
 
-    /// A slanted kernel shows only its block's last rows. Notes the last of those that is reached,
-    /// and gives `false` if the paths may have died out unseen.
+    /// A slanted kernel leaves only its block's last rows in the front. This notes the last of
+    /// those rows that a path reaches. Gives `false` if the paths may have died out in an earlier
+    /// row of the block.
     fn note_last_rows(&mut self, context: &mut Context, kernel: Kernel, area: &Area) -> bool {
         if !kernel.is_slanted() {
             return true;

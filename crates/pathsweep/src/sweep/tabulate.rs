@@ -36,7 +36,7 @@ pub(crate) fn tabulate(
         let is_wanted = rows.start < area.rows.end && area.rows.start < rows.end;
         sweep.context.recording = is_wanted.then_some(counted);
         sweep.advance(&window, task.reporter)?;
-        with_sweeper!(&sweep.lanes, sweeper => if let Some(record) = sweeper.record.as_ref().filter(|_| is_wanted) {
+        with_sweeper!(&sweep.sweeper, sweeper => if let Some(record) = sweeper.record.as_ref().filter(|_| is_wanted) {
             let (scores, pitch) = record.scores();
             visit(&problem, area, Grid::strided(scores, area.shape(), (pitch as isize, 1))?);
         });

@@ -17,16 +17,16 @@ impl Sweep<'_> {
             return Ok(());
         };
         let store = &mut WatchedSpill { spill: &mut history.spill, reporter };
-        let kept = if self.can_replay {
-            let next = Checkpoint::store(&mut self.lanes, self.context.is_float, store)?;
+        let saved = if self.can_replay {
+            let next = Checkpoint::store(&mut self.sweeper, self.context.is_float, store)?;
             Saved::Checkpoint {
                 above: std::mem::replace(&mut history.above, next),
-                below: fingerprint(&self.lanes, self.context.problem, reporter)?,
+                below: fingerprint(&self.sweeper, self.context.problem, reporter)?,
             }
         } else {
             Saved::Spilled(Spilled::store(trace, store)?)
         };
-        history.stretches.push(SavedStretch { rows: history.top..self.row, kept });
+        history.stretches.push(SavedStretch { rows: history.top..self.row, saved });
         history.top = self.row;
         trace.clear();
         Ok(())
@@ -35,7 +35,7 @@ impl Sweep<'_> {
     /// Brings back the choices of a stretch.
     fn bring_back(
         &mut self,
-        SavedStretch { rows, kept }: SavedStretch,
+        SavedStretch { rows, saved }: SavedStretch,
         feeds: &mut Feeds,
         reporter: &mut Reporter,
     ) -> Result<()> {
@@ -43,16 +43,16 @@ impl Sweep<'_> {
             (self.context.problem, &mut WatchedSpill { spill: &mut self.history.spill, reporter });
         let trace = self.context.trace.get_or_insert_default();
         trace.clear();
-        let (above, below) = match kept {
+        let (above, below) = match saved {
             Saved::Spilled(choices) => return choices.load(trace, store),
             Saved::Checkpoint { above, below } => (above, below),
         };
         self.context.blocks.trace_room = usize::MAX;
-        (self.lanes, self.context.is_float) = (above.load(problem, store)?, above.is_float);
+        (self.sweeper, self.context.is_float) = (above.load(problem, store)?, above.is_float);
         self.row = rows.start;
         reporter.expect(problem.open_cells(rows.end));
         Self::run_all(std::slice::from_mut(self), rows.end, feeds, reporter)?;
-        if self.row != rows.end || fingerprint(&self.lanes, problem, reporter)? != below {
+        if self.row != rows.end || fingerprint(&self.sweeper, problem, reporter)? != below {
             return Err(input_changed());
         }
         Ok(())

@@ -17,10 +17,10 @@ pub(crate) struct Segment {
     area: Area,
     packing: Packing,
     lanes: usize,
-    /// Where they begin in the trace's bytes.
+    /// Where the block's choices begin in the trace's bytes.
     first: usize,
-    /// An area in which paths may start, and how far into the choices it has a bit for each cell.
-    /// A bit is set if starting there is best.
+    /// The area of the block in which paths may start, and the offset from `first` of a bit for
+    /// each of its cells. A bit is set if starting at that cell is best.
     beginnings: Option<(Area, usize)>,
 }
 
@@ -43,7 +43,8 @@ pub(crate) struct Trace {
 }
 
 impl Trace {
-    /// Room for so many `bytes` saves copying as the trace grows. A small one grows only once.
+    /// An empty trace with room for this many `bytes`, which saves copying as it grows. A small
+    /// trace reserves nothing, since it grows only once.
     pub fn with_room(bytes: usize) -> Self {
         const SMALL: usize = 4096;
         let mut trace = Self::default();

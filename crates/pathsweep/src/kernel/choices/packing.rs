@@ -6,7 +6,7 @@ use crate::machine::States;
 use crate::problem::Problem;
 use crate::simd::{Backend, autovectorize};
 
-/// The bits that tell one of so many ways in from the others.
+/// How many bits it takes to number this many `ways` in. Each bit is stored in a plane of its own.
 #[inline(always)]
 pub(crate) fn planes(ways: usize) -> usize {
     ways.next_power_of_two().trailing_zeros() as usize
@@ -57,7 +57,7 @@ pub(crate) enum Packing {
     /// Row by row; in a row, state by state; in a state, for each vector, a plane for each bit of
     /// the number of the way in. A plane has a bit for each lane.
     Rows { near_start: bool },
-    /// The same, but a line is a step of a wavefront, and its cells are the rows.
+    /// Like `Rows`, but each line is a step of a wavefront, with a lane for each row of the block.
     Steps { near_start: bool, lag: usize },
     /// As [`corner::Choices`] reads them.
     Strips,

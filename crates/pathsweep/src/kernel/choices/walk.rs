@@ -25,7 +25,8 @@ impl<'a> Walk<'a> {
     /// Goes on through the stretch in `trace`. Breaks on coming to the path's start.
     pub fn through(&mut self, trace: &Trace) -> Result<ControlFlow<()>> {
         let (problem, mut decoder) = (self.problem, None);
-        // Any other path has at most a cell for each row and each column, and has room for those.
+        // A path that cannot wind has at most a cell for each row and each column, and `path`
+        // already has room for that many.
         let may_wind = problem.goes_sideways() && problem.moves.iter().any(|step| step.dc < 0);
         for segment in trace.segments.iter().rev() {
             if !segment.area.contains(self.path[self.path.len() - 1]) {
@@ -111,9 +112,9 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// For a path that may run along the rows, and so take in most of the grid. Where a state has one
-    /// way in besides its own run, its choices along a row are a string of bits, which shows the
-    /// whole of a run at a glance.
+    /// Walks back a path that may run along the rows, and so take in most of the grid. Where a
+    /// state has one way in besides its own run, its choices along a row are a string of bits, from
+    /// which the length of a whole run is read at once.
     fn wind<const LANES: usize>(
         &mut self,
         segment: &Segment,
@@ -143,9 +144,10 @@ impl<'a> Walk<'a> {
         })
     }
 
-    /// Goes on while the path is in `segment`. `step_back` gets the cell, its place in the block, and
-    /// the state, and gives the cell and state before. If it takes several steps, it adds the cells
-    /// between to the path. Each copy is a function of its own, so that its loop has all the registers.
+    /// Walks back while the path is in `segment`. `step_back` is given the cell, its place in the
+    /// block, the state and the path, and gives the cell and the state before. If it takes several
+    /// steps, it adds the cells between to the path. This is never inlined, so that the loop for
+    /// each `step_back` has all the registers to itself.
     #[inline(never)]
     fn within(
         &mut self,
@@ -196,7 +198,8 @@ fn run_length(bits: &[u8], first: usize, is_downward: bool) -> usize {
     length
 }
 
-/// If there is one state, and three or four short moves of one row down: their columns, a byte each.
+/// The column shift of each move, packed a byte to a move. It is `None` unless there is one state,
+/// and there are three or four short moves that each go one row down.
 fn shifts(problem: &Problem) -> Option<u32> {
     let moves = &problem.moves;
     if problem.states.len() > 1 || problem.machine.wraps || planes(moves.len()) != 2 {
@@ -212,7 +215,7 @@ fn shifts(problem: &Problem) -> Option<u32> {
 /// Reads choices that are laid out line by line and state by state.
 struct Decoder<'a> {
     near_start: bool,
-    /// For each state: its ways in, its planes, and the planes of the states before it.
+    /// For each state: its ways in, how many planes it has, and how many the states before it have.
     states: Vec<(&'a [Way], usize, usize)>,
     all_planes: usize,
 }

@@ -21,10 +21,11 @@ pub(crate) fn choice_bytes(problem: &Problem, (height, width): Pos, lanes: usize
 /// The choices made in a block, by vectors of `LANES`.
 pub(crate) struct Choices<'a, const LANES: usize> {
     bytes: &'a [u8],
-    /// `None` for a thin block.
+    /// How many steps each strip takes, or `None` for a thin block, which has no strips.
     strip_steps: Option<usize>,
     order: BitOrder,
-    /// Bit `n` tells whether the move that a cell's bits `n` stand for goes down; or right.
+    /// Two tables, indexed by a cell's two bits of choices. Bit `n` of `downs` is set if the choice
+    /// `n` stands for a move that goes down, and bit `n` of `rights` if the move goes right.
     downs: usize,
     rights: usize,
 }

@@ -23,10 +23,11 @@ pub(crate) const fn strip_rows(lanes: usize) -> usize {
     2 * lanes
 }
 
-/// Each strip prefetches what comes next. For up to so many rows that is enough, and each row need
-/// not also be prefetched as it is read.
+/// Each strip prefetches the cells that come after it. For a strip of up to this many rows that is
+/// enough, and its rows need not also be prefetched as they are read.
 const FETCHED_ROWS: usize = 16;
-/// The columns of a wide strip that are prefetched together. All of the next would not fit the cache.
+/// How many columns of a wide strip are prefetched together. The whole of the next strip would not
+/// fit the cache.
 const PIECE: usize = 1024;
 
 /// The planes of choices for each step: two for each of the two vectors.
@@ -118,7 +119,8 @@ pub(super) fn sweep<T: Float>(pass: Pass<T>) -> MagnitudeBound<T> {
 }
 
 /// What the tile at `step` prefetches, in the strip that begins at the block's row number `top`.
-/// Laid end to end, the strips are cut into pieces, and the tiles of each fetch the next, row by row.
+/// The strips are taken as laid end to end, and cut into pieces of [`PIECE`] columns. The tiles of
+/// each piece fetch the next piece, row by row.
 fn next_piece<T: Float>(block: &Block<T>, top: usize, step: usize) -> Prefetch {
     let (rows, length) = (strip_rows(T::LANES), block.area.cols.len().next_multiple_of(TILE));
     let into_piece = ((block.area.rows.start + top) / rows * length + step) % PIECE;
@@ -152,7 +154,8 @@ fn unskew<T: Float>(
     });
 }
 
-/// A strip, between one tile and the next. Each pair is the even rows and the odd.
+/// What a strip carries from one tile to the next. Each pair of vectors holds the even rows and
+/// then the odd rows.
 #[repr(C)]
 struct Strip<T: Float> {
     /// The cells of the next steps, which their scores replace.
@@ -161,7 +164,7 @@ struct Strip<T: Float> {
     /// What was above the rows at the last step, and so is diagonal to them at the next.
     diagonals: [T::Lanes; 2],
     magnitude: MagnitudeBound<T>,
-    /// In the order of [`MOVES`].
+    /// The cost of each move, in the order of [`MOVES`].
     costs: [MoveCost<T>; 3],
     sign: T,
     ahead: Prefetch,
@@ -170,7 +173,7 @@ struct Strip<T: Float> {
 /// Takes a strip through as many steps as there are scores `above` its first row, and writes the choices.
 type Advance<T> = fn(Backend, &mut Strip<T>, &[T], &mut [[<T as Vectorized>::Plane; STEP_PLANES]]);
 
-/// In place of the number of the move that has no plane: no choices are kept at all.
+/// A value for `PLANELESS` that names no move, and means that no choices are kept.
 const SCORE_ONLY: usize = 3;
 
 /// How the ways into a cell are priced: by the cell alone, with weights, or by the worst step.
@@ -238,8 +241,9 @@ fn advance<T: Float, const PRICING: u8, const PLANELESS: usize, const COUNT: usi
     });
 }
 
-/// The best scores into `cells`, from the scores that each of [`MOVES`] comes from; and where
-/// the two moves that have a plane give them. The rules have `COUNT` of those moves.
+/// The best scores into `cells`, where `ways` holds the score that each of [`MOVES`] comes from.
+/// Also gives a mask, for each of the two moves that have a plane, of the lanes where that move is
+/// best. The machine has `COUNT` of the three moves.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn best_of<S: Simd, T: Float, const PRICING: u8, const PLANELESS: usize, const COUNT: usize>(
     _: S,

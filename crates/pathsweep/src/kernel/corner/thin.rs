@@ -30,10 +30,11 @@ pub(super) fn sweep<T: Float>(pass: Pass<T>) -> MagnitudeBound<T> {
     if planeless(pass.problem) == 2 { by_width::<T, 2>(pass) } else { by_width::<T, 3>(pass) }
 }
 
-/// It works out the `PLANES` of so many of [`MOVES`](super::MOVES). The usual order of the moves needs only two.
+/// Sweeps a block that is `WIDTH` columns wide, and works out a plane of choices for each of the
+/// first `PLANES` of [`MOVES`](super::MOVES). The usual order of the moves needs only two.
 fn settle<T: Float, const WIDTH: usize, const PLANES: usize>(pass: Pass<T>) -> MagnitudeBound<T> {
     let Pass { problem, block, front, endpoints, choices, mut record, .. } = pass;
-    // If the compiler knew that this is 1 or -1, it would branch on it at every cell.
+    // If the compiler knew that `sign` is 1 or -1, it would branch on it at every cell.
     let (area, sign) = (&block.area, std::hint::black_box(T::from(1_u8).negate_if(block.negate)));
     let above = &front.ring.line(0)[front.margin + area.cols.start - 1..];
     let (mut outside, mut scores): (T, [T; WIDTH]) =
@@ -62,7 +63,8 @@ fn settle<T: Float, const WIDTH: usize, const PLANES: usize>(pass: Pass<T>) -> M
             (*score, squares) = (left, squares + cell * cell);
         }
         all_squares += squares;
-        // A reference to the scores themselves, and not a copy, would keep them out of registers.
+        // The braces copy the scores. A reference to the array itself would keep it out of
+        // registers.
         if let Some(record) = &mut record {
             record.row_from(row, 0)[..WIDTH].copy_from_slice(&{ scores });
         }

@@ -17,7 +17,7 @@ use crate::algebra::Float;
 use crate::simd::{MOST_LANES, lane_numbers, splat, whole};
 
 impl<T: Float> Workspace<T> {
-    /// Finds the `bests`.
+    /// Fills `self.bests` with the best way into each cell of `row`, under a linear penalty.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn carry<S: Simd>(&mut self, simd: S, row: &ReachRow<T>) {
         let (lanes, count) =
@@ -38,18 +38,18 @@ impl<T: Float> Workspace<T> {
                 let arrivals = penalties + scores.as_ref()[lane];
                 own = own.or(Winners { arrivals, columns: splat(simd, columns.as_ref()[lane]) });
             }
-            *best = own.kept();
+            *best = own.stored();
         }
         let mut carried = Winners::<S, T>::new(simd, T::ZERO);
         for best in bests.iter_mut() {
             let last = Winners::of_lane(simd, best, T::LANES - 1);
-            *best = carried.after(from_left).or(Winners::load(simd, best)).kept();
+            *best = carried.after(from_left).or(Winners::load(simd, best)).stored();
             carried = carried.after(across).or(last);
         }
         carried = Winners::new(simd, T::ZERO);
         for best in bests.iter_mut().rev() {
             let first = Winners::of_lane(simd, best, 0);
-            *best = Winners::load(simd, best).or(carried.after(from_right)).kept();
+            *best = Winners::load(simd, best).or(carried.after(from_right)).stored();
             carried = first.or(carried.after(across));
         }
     }

@@ -9,8 +9,9 @@
 //!     try the columns from its first cell's winner to the next vector's, a cell to a lane
 //! ```
 //!
-//! Either way the lanes' shifts are consecutive, so their penalties are one load from a table. This
-//! is quicker than an [`Envelope`](super::envelope::LowerEnvelope), whose branches cannot be foreseen.
+//! In both loops the lanes' shifts are consecutive, so their penalties are one load from a table.
+//! This is quicker than a [`LowerEnvelope`](super::envelope::LowerEnvelope), whose branches the CPU
+//! cannot predict.
 
 use std::ops::Range;
 
@@ -22,18 +23,18 @@ use crate::algebra::Float;
 use crate::simd::{load, splat};
 
 /// How many columns a vector of cells tries in one turn of its loop. Trying a few too many costs
-/// less than the wrong guesses at where the loop ends.
+/// less than the CPU's mispredictions of where the loop ends.
 const BATCH: usize = 4;
 
 impl<T: Float> Workspace<T> {
-    /// Finds the `bests`.
+    /// Fills `self.bests` with the best way into each cell of `row`, under a squared penalty.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn divide<S: Simd>(&mut self, simd: S, row: &ReachRow<T>) {
         self.find_limits(simd, row);
         for (index, col) in row.cols.clone().step_by(T::LANES).enumerate() {
             let candidates = self.between(index, index + 1, BATCH);
             let best = self.winners_of_vector(simd, row.above, candidates, col);
-            self.bests[index] = best.kept();
+            self.bests[index] = best.stored();
         }
     }
 

@@ -10,14 +10,14 @@ use crate::Number;
 use crate::algebra::Lane;
 use crate::problem::Problem;
 
-/// In place of a column: none is in reach.
+/// Stands for a column where no column is in reach.
 pub(super) const NOBODY: u32 = u32::MAX;
 
 /// A column of the row above that some path reaches.
 #[derive(Clone, Copy)]
 struct Contender<T> {
-    /// Its place along the pass: where columns wrap a column also stands a width to either side, and a
-    /// pass from the right negates places.
+    /// The column's place along the pass. Where columns wrap, each also has a place one width to
+    /// either side. A pass from the right negates the places.
     place: isize,
     /// The first place at which it wins.
     from: isize,
@@ -25,6 +25,8 @@ struct Contender<T> {
     score: T,
 }
 
+/// The columns of the row above that win somewhere along a pass, in the order in which they take
+/// over.
 pub(super) struct LowerEnvelope<T: Lane> {
     /// The least and the greatest of a cell's place minus its source's, in one pass.
     shifts: (isize, isize),
@@ -55,8 +57,9 @@ impl<T: Lane> LowerEnvelope<T> {
         }
     }
 
-    /// For each of `cols`, writes the best of the columns `span` of `above` to its left, and the
-    /// best to its right; or the best of all, and nothing.
+    /// For each of `cols`, nominates columns from the `span` of the row `above`. The best one on
+    /// its left goes in `left`, and the best on its right in `right`. If one pass covers both
+    /// sides, the best of all goes in `left`, and `right` is untouched.
     pub fn nominate(
         &mut self,
         above: &[T],

@@ -34,8 +34,9 @@ pub(crate) const COLUMN_BYTES: usize = 128;
 /// A row to settle.
 pub(crate) struct ReachRow<'a, T> {
     number: usize,
-    /// The scores of the row above, from column 0 on into its margin, and which may not be walls.
+    /// The scores of the row above, from column 0 on into its margin.
     above: &'a [T],
+    /// The columns of the row above that may hold scores. All the others are walls.
     span: Range<usize>,
     /// The columns to settle. The cells and the scores begin at the first, and go on past the last.
     cols: Range<usize>,
@@ -79,7 +80,8 @@ pub(crate) fn sweep<T: Lane>(pass: Pass<T>, settle: Option<SettleReach<T>>) -> R
 }
 
 fn suits_vectors(problem: &Problem) -> bool {
-    // Its rounding depends on the columns that it is given, which in a corridor vary with the blocks.
+    // The rounding of the vector code depends on the columns that it is given. In a corridor those
+    // vary with the blocks, so it takes no corridor.
     let Machine {
         motion: Motion::Reach(Reach { columns: _, penalty: _, power: 1 | 2, must_shift: false }),
         automaton: Automaton::Single(_),

@@ -1,7 +1,8 @@
 //! A row under any `reach`, in any lane type, checking every sum.
 //!
-//! Each cell gets a nominee from either side, and takes the better. With no limit on the reach and
-//! no square, a side's nominee is a running best. Otherwise nominees come from a lower [`LowerEnvelope`].
+//! Each cell gets a nominee, a column of the row above, from either side, and takes the better.
+//! With no limit on the reach and no squared penalty, a side's nominee is a running best. Otherwise
+//! nominees come from a [`LowerEnvelope`].
 
 use std::hint::select_unpredictable;
 use std::ops::Range;
@@ -20,7 +21,7 @@ pub(super) struct Nominees<'a, T: Lane> {
     backend: Backend,
     reach: Reach,
     is_weighted: bool,
-    /// `None` if running bests serve.
+    /// The envelope that finds the nominees, or `None` if running bests find them.
     envelope: Option<LowerEnvelope<T>>,
     /// For each cell, a column on its left, and one on its right.
     sides: [Vec<u32>; 2],
@@ -29,7 +30,7 @@ pub(super) struct Nominees<'a, T: Lane> {
 }
 
 impl<'a, T: Lane> Nominees<'a, T> {
-    /// For rows of so many `cells`.
+    /// Makes the working space for rows of this many `cells`.
     pub fn new(problem: &'a Problem<'a>, backend: Backend, reach: Reach, cells: usize) -> Self {
         let is_weighted = problem.machine.costs.is_weighted();
         let envelope = (!problem.has_running_reach()).then(|| LowerEnvelope::new(problem));
@@ -100,8 +101,8 @@ impl<'a, T: Lane> Nominees<'a, T> {
     }
 }
 
-/// Settles a row where shifts are free, so that every cell comes from the best column; or, if that is
-/// its own and it must shift, from the second best.
+/// Settles a row where shifts are free, so that every cell comes from the best column above. Under
+/// `must-shift`, the cell in that very column comes from the second best.
 #[inline(always)]
 fn from_the_best<T: Lane>(row: &mut ReachRow<T>, reach: Reach, winners: &mut [u32]) {
     let (score, col) = first_least(row.above, row.span.clone());
@@ -134,9 +135,9 @@ fn first_least<T: Lane>(scores: &[T], cols: Range<usize>) -> (T, u32) {
     (least, col.map_or(NOBODY, |col| col as u32))
 }
 
-/// Goes along the row above from either end, carrying the best column so far, which pays the penalty
-/// at each one. Writes those to the `nominees` of each cell of `row`. Each way waits on its last sum,
-/// so the two share a loop.
+/// Goes along the row above from either end, carrying the best column so far, whose score grows by
+/// the penalty at each column. Writes the carried columns to the `nominees` of each cell of `row`.
+/// In each direction a sum must wait for the one before, so the two directions share a loop.
 #[inline(never)]
 fn running_bests<T: Lane>(row: &ReachRow<T>, reach: Reach, nominees: [&mut [u32]; 2]) {
     let ReachRow { above, span, cols, .. } = row;

@@ -12,18 +12,20 @@ use crate::algebra::{Float, Lane, MoveCost};
 use crate::machine::Reach;
 use crate::simd::{Backend, MOST_LANES, first_lanes, load, load_or_zero, splat, vectorize};
 
-/// Settles a row, and gives `true`; unless no path reaches the row above, or a sum overflows.
+/// Settles a row in vectors. Gives `false` if no path reaches the row above or a sum overflows, and
+/// the row must then be settled another way.
 pub(crate) type SettleReach<T> = fn(Backend, &mut Workspace<T>, &mut ReachRow<T>) -> bool;
 
 /// The tables and the working space for the rows of a block.
 pub(crate) struct Workspace<T> {
     pub(super) penalty: T,
     is_squared: bool,
-    /// For `divide`: the penalty of each shift, from far left to far right. No shift is in the middle.
+    /// For `divide`: the penalty of each shift, from far left to far right, with a shift of 0 in
+    /// the middle.
     penalties: Vec<T>,
     /// The number of each column, as a float.
     pub(super) columns: Vec<T>,
-    /// For `divide`: entries `n` and `n + 1` hold between them the winners of vector number `n`.
+    /// For `divide`: the winning columns of vector number `n` lie between entries `n` and `n + 1`.
     pub(super) limits: Vec<usize>,
     /// The [`Winners`] of each vector.
     pub(super) bests: Vec<StoredWinners>,
@@ -32,7 +34,8 @@ pub(crate) struct Workspace<T> {
 }
 
 impl<T: Lane> Workspace<T> {
-    /// For so many `cells` in rows of this `width`, if the lanes can count that far.
+    /// A workspace for this many `cells` in rows of this `width`. It is `None` if the lane type
+    /// cannot hold every column's number exactly.
     pub fn new(reach: Reach, width: usize, cells: usize) -> Option<Self> {
         let (padded, vectors) = (width + MOST_LANES, cells.div_ceil(T::LANES));
         let (penalty, is_squared) = (T::wide(reach.penalty), reach.power == 2);
@@ -49,7 +52,7 @@ impl<T: Lane> Workspace<T> {
         })
     }
 
-    /// The penalties of so many shifts, from that of `to - from` up.
+    /// The penalties of `count` consecutive shifts, the first of which is `to - from`.
     #[inline(always)]
     pub(super) fn penalties(&self, from: usize, to: usize, count: usize) -> &[T] {
         &self.penalties[self.penalties.len() / 2 + to - from..][..count]
@@ -87,7 +90,8 @@ impl<T: Float> Workspace<T> {
         for (best, winners) in bests.iter().zip(self.winners.chunks_exact_mut(T::LANES)) {
             let best = Winners::<S, T>::load(simd, best);
             winners.copy_from_slice(&T::to_columns(best.columns)[..T::LANES]);
-            // A wall's best column may limit the search for its neighbours, so it must be right too.
+            // Even a cell that is a wall needs a sound arrival, since its best column may limit the
+            // search for its neighbours.
             are_sound &= best.arrivals.simd_lt(walls);
             ahead.fetch(T::LANES);
         }
@@ -117,7 +121,8 @@ impl<T: Float> Workspace<T> {
     }
 }
 
-/// It is kept from the vector instructions, whose gathers are slower than this.
+/// Copies the `values` at these `places` to `out`. This is never inlined into vector code, where
+/// the compiler would use gather instructions that are slower than this loop.
 #[inline(never)]
 fn gather<T: Copy>(values: &[T], places: &[u32], out: &mut [T]) {
     for (out, places) in out.as_chunks_mut::<4>().0.iter_mut().zip(places.as_chunks::<4>().0) {
@@ -139,8 +144,8 @@ impl<S: Simd, T: Float> Winners<S, T> {
     }
 
     #[inline(always)]
-    pub fn load(simd: S, kept: &StoredWinners) -> Self {
-        let (arrivals, columns) = (cast_slice(&kept.0[0]), cast_slice(&kept.0[1]));
+    pub fn load(simd: S, stored: &StoredWinners) -> Self {
+        let (arrivals, columns) = (cast_slice(&stored.0[0]), cast_slice(&stored.0[1]));
         let winners =
             Self { arrivals: load::<S, T>(simd, arrivals), columns: load::<S, T>(simd, columns) };
         // Without this the compiler would write changes back by masked stores, which are slow on AMD's CPUs.
@@ -149,18 +154,18 @@ impl<S: Simd, T: Float> Winners<S, T> {
     }
 
     #[inline(always)]
-    pub fn kept(self) -> StoredWinners {
+    pub fn stored(self) -> StoredWinners {
         StoredWinners([cast(self.arrivals.to_array()), cast(self.columns.to_array())])
     }
 
-    /// The better of the two in each lane. These win a tie.
+    /// The better of `self` and `others` in each lane. `self` wins a tie.
     #[inline(always)]
     pub fn or(self, others: Self) -> Self {
         let columns = others.arrivals.simd_lt(self.arrivals).select(others.columns, self.columns);
         Self { arrivals: self.arrivals.min(others.arrivals), columns }
     }
 
-    /// These, once they have paid some more `penalties`.
+    /// The same columns, with these `penalties` added to their arrivals.
     #[inline(always)]
     pub fn after(self, penalties: T::Vector<S>) -> Self {
         Self { arrivals: self.arrivals + penalties, ..self }
@@ -168,8 +173,9 @@ impl<S: Simd, T: Float> Winners<S, T> {
 
     /// The winner of one `lane`, in every lane.
     #[inline(always)]
-    pub fn of_lane(simd: S, kept: &StoredWinners, lane: usize) -> Self {
-        let (arrivals, columns): (&[T], &[T]) = (cast_slice(&kept.0[0]), cast_slice(&kept.0[1]));
+    pub fn of_lane(simd: S, stored: &StoredWinners, lane: usize) -> Self {
+        let (arrivals, columns): (&[T], &[T]) =
+            (cast_slice(&stored.0[0]), cast_slice(&stored.0[1]));
         Self { arrivals: splat(simd, arrivals[lane]), columns: splat(simd, columns[lane]) }
     }
 }

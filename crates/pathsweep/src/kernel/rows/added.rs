@@ -66,7 +66,8 @@ pub(super) fn settle<T: Float>(
     }
 }
 
-/// The ways in take so many `PLANES` of choices, and the first `BARE` of them have no penalties.
+/// Settles `line` from `WAYS` ways in, whose choices take `PLANES` planes. The first `BARE` of the
+/// ways have no penalties.
 #[inline(never)]
 fn settle_from<T: Float, const WAYS: usize, const PLANES: usize, const BARE: usize>(
     backend: Backend,
@@ -82,7 +83,8 @@ fn settle_from<T: Float, const WAYS: usize, const PLANES: usize, const BARE: usi
     });
 }
 
-/// The loop is `LEAN` if the cells are staged and the choices kept, as in a long alignment.
+/// The loop of [`settle_from`]. `LEAN` means that the cells are staged and the choices kept, as in
+/// a long alignment, so the loop need not negate the cells or bound their size.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn settle_with<
     S: Simd,

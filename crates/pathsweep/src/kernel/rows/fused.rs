@@ -1,6 +1,6 @@
 //! `rows` for the commonest rules, over a plain stretch: rows of the same columns, where no path
-//! starts, and none ends before the last. One loop takes every row and every state, so a narrow grid pays nothing between
-//! its rows, and states share their loads.
+//! starts, and none ends before the last row. One loop takes every row and every state, so a narrow
+//! grid pays nothing between its rows, and states share their loads.
 
 use std::array;
 use std::convert::identity;
@@ -16,7 +16,7 @@ use crate::kernel::relax::{best_of, least_of, weighted};
 use crate::machine::{Automaton, CostClass, Loops, Machine, Motion, Way};
 use crate::simd::{Prefetch, Vectorized, first_lanes, load, load_or_zero, splat, vectorize};
 
-/// A larger grid comes from memory, and not from a cache.
+/// A grid of more bytes than this is taken to come from main memory, and not from a cache.
 const CACHED_BYTES: usize = 32 << 20;
 
 /// Settles a plain stretch, writing so many bytes of choices for each row.
@@ -137,7 +137,8 @@ fn sweep<T: Float, const STATES: usize, const WAYS: usize>(
     endpoints.end_row(problem, rows.end - 1, front);
 }
 
-/// Each way of settling it tells how many of its rows any path reaches.
+/// A plain stretch to settle. Each method that settles it gives how many of its rows a path
+/// reaches.
 struct PlainStretch<'a, T: Float, const STATES: usize, const WAYS: usize> {
     sources: [[FusedWay<T>; WAYS]; STATES],
     is_weighted: bool,
@@ -147,7 +148,7 @@ struct PlainStretch<'a, T: Float, const STATES: usize, const WAYS: usize> {
     cell_pitch: usize,
     sign: T,
     ahead: Prefetch,
-    /// The scores of the row above, and room for another row. They take turns.
+    /// The scores of the row above, and room for another row. The two swap roles after each row.
     lines: [&'a mut [T]; 2],
     /// How far apart the states lie in a line, and where in each the stretch's columns begin.
     line_pitch: usize,
@@ -252,8 +253,8 @@ impl<T: Float, const STATES: usize, const WAYS: usize> PlainStretch<'_, T, STATE
         reached
     }
 
-    /// For rows of one vector, and moves of at most one column. It shifts scores in registers, since
-    /// a load at an offset from so recent a store would stall.
+    /// Settles rows that fit one vector, under moves of at most one column. It shifts the scores in
+    /// registers, since loading them at an offset just after they were stored would stall the CPU.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn in_registers<S: Simd>(self, simd: S) -> usize {
         let Self { sources, lines, line_pitch, first, .. } = self;

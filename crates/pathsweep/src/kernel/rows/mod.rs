@@ -23,7 +23,8 @@ use crate::algebra::{Float, MagnitudeBound, MoveCost};
 use crate::machine::Way;
 use crate::problem::Problem;
 
-/// The states, in an order in which every step along the row leads to a later one; if there is one.
+/// The states, ordered so that every step along the row leads to a later state. It is `None` if
+/// there is no such order.
 pub(super) fn order(problem: &Problem) -> Option<Vec<usize>> {
     let states = &problem.states;
     let (mut order, mut is_listed) = (Vec::new(), vec![false; states.len()]);
@@ -53,7 +54,7 @@ struct RowsState<'a> {
 
 /// What is the same for every row of a block.
 struct RowsSetup<'a, T: Float> {
-    /// In [`order`].
+    /// The states to settle, in the [`order`] in which they are settled.
     targets: Vec<RowsState<'a>>,
     costs: Vec<MoveCost<T>>,
     pricing: Pricing,

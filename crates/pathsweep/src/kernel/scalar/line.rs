@@ -19,7 +19,7 @@ pub(super) struct ScalarWay<'a, T: Lane> {
     /// Where in the ring it comes from, at the block's first column.
     pub from: usize,
     pub cost: MoveCost<T>,
-    /// Of a local cost, what takes the place of the penalty at each cell.
+    /// Under a local cost, what takes the place of the penalty at each cell. Otherwise it is empty.
     pub rest: &'a [T],
 }
 
@@ -29,7 +29,7 @@ pub(super) struct RowPart<'a, T> {
     pub endpoints: &'a Endpoints,
     pub pricing: Pricing,
     pub target: &'a PendingState<'a>,
-    /// Whether a path may start in each of them.
+    /// Whether a path may start in every one of these cells.
     pub has_starts: bool,
     /// The row's cell in the block's first column. The fields below count from there.
     pub corner: Pos,
@@ -37,7 +37,7 @@ pub(super) struct RowPart<'a, T> {
     pub cells: &'a [T],
     /// Where in the ring the scores go.
     pub to: usize,
-    /// Empty, unless they are kept.
+    /// Where this state's choices go. It is empty unless choices are kept.
     pub choices: &'a mut [u8],
 }
 
@@ -87,7 +87,8 @@ impl<T: Lane> RowPart<'_, T> {
         }
     }
 
-    /// Refuses a score that overflowed. One that is too high does not matter where starting beats it.
+    /// Refuses a score that overflowed. A score that is too high does not matter in a cell where a
+    /// path may start, since starting beats it.
     #[inline(always)]
     fn check(&self, score: T, offset: usize, is_reached: bool) -> Result<T> {
         let cell = (self.corner.0, self.corner.1 + offset);

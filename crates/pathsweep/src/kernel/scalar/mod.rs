@@ -43,7 +43,8 @@ struct Setup<'a, T: Lane> {
     /// The states that only moves down lead to, and the others.
     downward: Vec<PendingState<'a>>,
     sideways: Vec<PendingState<'a>>,
-    /// Whether two moves right feed each other's states, so that those must advance together.
+    /// Whether two moves right may lead into each other's states, so that those states must be
+    /// settled together, a column at a time.
     is_woven: bool,
     costs: Vec<MoveCost<T>>,
     pricing: Pricing,
@@ -99,7 +100,7 @@ pub(crate) fn sweep<T: Lane>(mut pass: Pass<T>) -> Result<()> {
 struct ScalarRow<'r, 'a, T: Lane> {
     pass: &'r mut Pass<'a, T>,
     setup: &'r Setup<'a, T>,
-    /// Its number in the grid, and in the block.
+    /// The row's number in the grid, and its `index` in the block.
     row: usize,
     index: usize,
     /// Whether a path may start in every cell, as it is settled.
@@ -121,8 +122,10 @@ impl<T: Lane> ScalarRow<'_, '_, T> {
         let line = Area { rows: self.row..self.row + 1, cols: cols.clone() };
         let starts = line.within(&self.pass.endpoints.start.hull);
         let starts = if starts.is_empty() { cols.end..cols.end } else { starts.cols };
-        // A start competes with the arrivals in its own cell, and feeds those beyond it. With one
-        // state, it does so as the row is settled. Otherwise the moves right wait at each start.
+        // A start competes with the arrivals in its own cell, and leads to the cells beyond. With
+        // one state and a whole row of starts, each start is tried as its cell is settled.
+        // Otherwise the moves right are settled up to each start in turn, and that start is tried
+        // before they go on.
         let Pass { problem, endpoints, .. } = self.pass;
         if let [target @ PendingState { heading: 1, .. }] = &setup.sideways[..]
             && problem.states.len() == 1
@@ -143,7 +146,8 @@ impl<T: Lane> ScalarRow<'_, '_, T> {
             self.start_at(col);
             done = col + 1;
         }
-        // Nothing right of a waypoint leads back to it, and its scores must stand.
+        // No path of this leg goes left into its waypoint, and the seeds there must not be
+        // overwritten. So the moves left stop short of it.
         let end = if self.pass.endpoints.seeds.is_some() { starts.start } else { cols.end };
         setup.sideways.iter().try_for_each(|target| {
             self.settle(target, if target.heading > 0 { done..cols.end } else { cols.start..end })
@@ -157,8 +161,8 @@ impl<T: Lane> ScalarRow<'_, '_, T> {
             let cell = block.row(self.index)[col - block.area.cols.start];
             let pitch = front.ring.pitch;
             let scores = &mut front.ring.newest()[front.margin + col..];
-            let stretch = CellScores { row, cols: col..col + 1, scores, pitch };
-            endpoints.start_at(problem, [cell].into_iter(), stretch);
+            let at = CellScores { row, cols: col..col + 1, scores, pitch };
+            endpoints.start_at(problem, [cell].into_iter(), at);
             front.note_starts();
         }
     }
@@ -188,7 +192,7 @@ impl<T: Lane> ScalarRow<'_, '_, T> {
                 rest: local_costs.get(way.cost).map_or(&[], |local| local.rest.row(index)),
             }
         };
-        let line = RowPart {
+        let part = RowPart {
             problem,
             endpoints,
             pricing: setup.pricing,
@@ -201,10 +205,10 @@ impl<T: Lane> ScalarRow<'_, '_, T> {
             choices: &mut choices[index * setup.row_bytes..][target.choices.clone()],
         };
         match target.ways {
-            [a, b] => line.settle([a, b].map(source), front.ring.all()),
-            [a, b, c] => line.settle([a, b, c].map(source), front.ring.all()),
-            [a, b, c, d] => line.settle([a, b, c, d].map(source), front.ring.all()),
-            ways => line.settle(ways.iter().map(source).collect::<Vec<_>>(), front.ring.all()),
+            [a, b] => part.settle([a, b].map(source), front.ring.all()),
+            [a, b, c] => part.settle([a, b, c].map(source), front.ring.all()),
+            [a, b, c, d] => part.settle([a, b, c, d].map(source), front.ring.all()),
+            ways => part.settle(ways.iter().map(source).collect::<Vec<_>>(), front.ring.all()),
         }
     }
 }

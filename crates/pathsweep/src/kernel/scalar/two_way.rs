@@ -23,7 +23,7 @@ use crate::machine::{Automaton, CostClass, Loops, Machine, Motion, Way};
 use crate::problem::Problem;
 use crate::simd::Prefetch;
 
-/// Whether it takes this machine, which has moves both ways along the row.
+/// Whether this kernel serves `problem`, which must have moves both ways along the row.
 pub(crate) fn serves(problem: &Problem) -> bool {
     let Machine {
         motion: Motion::Steps(_),
@@ -81,7 +81,8 @@ impl<'a, T: Float> Run<'a, T> {
     }
 }
 
-/// No sum may be able to overflow, and no leg may begin at a waypoint of the block.
+/// Takes the front through a block. The caller must know that no sum can overflow, and that the
+/// block does not hold the waypoint where a leg begins.
 #[inline(never)]
 pub(crate) fn sweep<T: Float>(mut pass: Pass<T>) -> Result<()> {
     let (setup, area) = (Setup::new(&pass), pass.block.area.clone());

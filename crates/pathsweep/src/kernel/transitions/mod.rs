@@ -41,7 +41,8 @@ pub(crate) struct Transitions<T> {
 struct ColumnWays<T> {
     /// The runs of columns that may lead into any of them, from the lowest.
     sources: Vec<Range<usize>>,
-    /// A vector for each source, after so much padding.
+    /// A vector of penalties for each source. The first `padding` values are only there to align
+    /// them.
     penalties: Vec<T>,
     padding: usize,
 }
@@ -59,7 +60,7 @@ pub(crate) struct ViterbiRow<'a, T> {
     number: usize,
     /// The scores of the row above, from column 0.
     above: &'a [T],
-    /// The column in which the other three begin.
+    /// The column in which `cells`, `scores` and `winners` begin.
     first: usize,
     cells: &'a [T],
     scores: &'a mut [T],
@@ -113,7 +114,8 @@ impl<T: Lane> Transitions<T> {
     }
 }
 
-/// Without `vector`, it goes a cell at a time, and checks every sum.
+/// Takes the front through a block. Without a `vector` function to settle each row, it goes a cell
+/// at a time and checks every sum.
 #[inline(never)]
 pub(super) fn sweep<T: Lane>(pass: Pass<T>, vector: Option<SettleTransitions<T>>) -> Result<()> {
     let Pass {
@@ -228,7 +230,8 @@ impl<S: Simd, T: Float> Arrivals<S, T> {
     }
 }
 
-/// `check` gets each best score, its cell, and whether any path gets there.
+/// Settles `row` a cell at a time. `check` is given each best score, its cell, and whether any path
+/// gets there.
 fn settle_singly<T: Lane>(
     transitions: &Transitions<T>,
     row: ViterbiRow<T>,

@@ -193,7 +193,7 @@ pub(super) fn sweep<T: Float>(pass: Pass<T>) -> Result<()> {
     Ok(())
 }
 
-/// The lanes that are in `part` of `area`, at this step of a sweep through that.
+/// The lanes that are on cells of `part`, at this `step` of a sweep through the whole `area`.
 #[inline(always)]
 fn lanes_in(part: &Area, area: &Area, lag: usize, step: usize) -> Range<usize> {
     // Lane 0 is at this column, and each of the others is `lag` further left.

@@ -26,7 +26,7 @@ pub(super) struct FoldRow<'a, T: Lane, V> {
     pub starts: &'a CellSet,
     pub values: &'a mut [V],
     pub row: usize,
-    /// Those that may be open.
+    /// The columns of the row that may be open.
     pub cols: Range<usize>,
     pub backend: Backend,
 }
@@ -88,7 +88,8 @@ pub(super) fn expect_passes(task: &mut Task, problem: &Problem, passes: usize) {
 pub(super) struct RowOrder {
     /// The nodes of a cell that no step to the left leads into. They come first, from left to right.
     rightward: Vec<Node>,
-    /// The others, from right to left. No way leads from them to the first kind.
+    /// The other nodes, which are taken from right to left. No way along the row leads from them to
+    /// a `rightward` node.
     leftward: Vec<Node>,
 }
 
@@ -133,7 +134,8 @@ impl RowOrder {
 pub(super) struct RowFold<'a, T: Lane, A: Algebra<T>> {
     pub graph: Graph<'a, T, LatestRows>,
     pub order: RowOrder,
-    /// By the index of each node. Those of closed cells are left over from earlier rows.
+    /// The value of each node, by its index. The values of closed cells are left over from earlier
+    /// rows.
     pub values: Vec<A::Value>,
     algebra: &'a A,
     kernel: Option<RowKernel<T, A>>,
@@ -175,7 +177,8 @@ impl<'a, T: Lane, A: Algebra<T>> RowFold<'a, T, A> {
         crate::tests::coverage::note(format_args!("fold by rows"));
         let (algebra, problem) = (self.algebra, self.graph.problem);
         let ways = problem.work_per_node();
-        // The values change places with this one, so that a long count keeps its room.
+        // Each node's value is worked out here and then swapped into place, so that the memory of a
+        // long count is reused.
         let mut value = algebra.no_path();
         for row in rows {
             let Some(cols) = self.graph.load_row(task, row)? else { break };

@@ -45,8 +45,9 @@ pub(super) fn reach_of(problem: &Problem) -> Option<Reach> {
     (waypoints.is_empty() && problem.has_running_reach()).then_some(*reach)
 }
 
-/// The columns of a `row` and of the one above it, from the left and then from the right.
-/// Each pass tells whether a cell takes the paths from its own column. The top row has none.
+/// The two passes along a `row`, from the left and then from the right. Each is the columns that
+/// span this row and the one above, and whether a cell takes the paths from its own column in that
+/// pass. The top row has no passes.
 fn passes(
     problem: &Problem,
     row: usize,
@@ -124,7 +125,8 @@ pub(super) fn go_back(
         |part: Mass, whole: Mass| if part.best.is_wall() { 0.0 } else { soft.share(part, whole) };
 
     for (pass, takes_own_column) in passes(problem, row, reach) {
-        // For each column, the total that comes to it, and its own paths from above.
+        // For each column, the running total that comes to it, and the mass of its cell in the row
+        // above.
         let (mut side, mut totals) = (Mass::NONE, Vec::new());
         for col in pass {
             let above = open(graph, row - 1, col).map_or(Mass::NONE, |at| masses[at]);

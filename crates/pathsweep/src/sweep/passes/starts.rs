@@ -18,15 +18,17 @@ const STEP_ROWS: usize = 32;
 pub(super) struct Starts {
     pub cells: CellSet,
     pub potentials: Option<Potentials>,
-    /// If there is one, no cell outside it is swept.
+    /// The cells that the paths can visit, if the pass is to sweep only those.
     pub diamond: Option<Diamond>,
-    /// Whether the pass is to find the size of the largest cell. Reading in place only bounds that.
+    /// Whether the pass must find the size of the largest cell. Reading in place gives only a loose
+    /// bound on it, so such a pass stages its cells.
     pub measures_cells: bool,
 }
 
 /// What a path pays to start in the top row, on top of its first cell.
 pub(super) struct Potentials {
-    /// For each column of the starts' hull. None is negative, and infinity forbids the start.
+    /// The potential of each column of the starts' hull. None is negative, and infinity forbids the
+    /// start.
     pub values: Vec<f64>,
     /// A bound on the size of a first cell with its potential.
     pub largest_opening: f64,
@@ -53,7 +55,7 @@ impl Starts {
             sweep.context.largest.cell = potentials.largest_opening;
             self.advance(sweep, 1, task)?;
             let first = self.cells.hull.cols.start;
-            with_sweeper!(&mut sweep.lanes, sweeper => potentials.add_to(&mut sweeper.front, first));
+            with_sweeper!(&mut sweep.sweeper, sweeper => potentials.add_to(&mut sweeper.front, first));
         }
         self.advance(sweep, end, task)
     }
@@ -88,13 +90,13 @@ impl Potentials {
 }
 
 impl Diamond {
-    /// For the closed paths that start in `cols`.
+    /// The diamond of the closed paths that start in `cols`.
     pub fn new(problem: &Problem, cols: Range<usize>) -> Self {
         let shifts = problem.moves.iter().map(|step| step.dc.unsigned_abs());
         Self { cols, spread: shifts.fold(problem.longest_shift(), usize::max) }
     }
 
-    /// Columns that hold all of its cells in these `rows`.
+    /// A range of columns that holds all of the diamond's cells in these `rows`.
     fn cols_in(&self, problem: &Problem, rows: Range<usize>) -> Range<usize> {
         let steps = (rows.end - 1).min(problem.rows - rows.start);
         let margin = self.spread.saturating_mul(steps).min(problem.cols);

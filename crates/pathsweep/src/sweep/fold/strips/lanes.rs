@@ -19,16 +19,16 @@ pub(super) type StripLanes = [f64; LANES];
 /// A move, as a strip sees it.
 #[derive(Clone, Copy)]
 pub(super) struct SlantedWay {
-    /// How many lanes up it comes from.
+    /// How many lanes up the move comes from.
     pub lanes: usize,
-    /// How many steps back it comes from: at least one.
+    /// How many steps back the move comes from: at least one.
     pub steps: usize,
     pub weight: f64,
     pub penalty: f64,
 }
 
-/// A number for each lane at one step, after those for the rows just above the strip. It is indexed
-/// by lane, and those rows are the lanes from -1 up.
+/// A number for each lane at one step, and for each of the rows just above the strip. It is indexed
+/// by lane, and those rows are lanes -1, -2 and so on.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
 pub(super) struct Diagonal([f64; MOST_DEPTH + LANES]);

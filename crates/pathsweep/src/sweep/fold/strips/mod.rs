@@ -8,7 +8,8 @@
 //! for each strip, upwards:    pass the chances back through it, by the share of each way in
 //! ```
 //!
-//! The shares of the last few strips are kept on the way down. The others are swept again for theirs.
+//! The shares of the last few strips are kept on the way down. The other strips are swept again to
+//! find their shares.
 
 mod lanes;
 mod slant;
@@ -59,16 +60,16 @@ pub(crate) fn soft_by_strips(
     task.reporter.expect(problem.open_cells(problem.rows).saturating_add(again));
 
     let depth = problem.depth();
-    let mut sweeper = StripFold::new(problem, soft, task.settings.backend, (slant, ways), kept)?;
+    let mut fold = StripFold::new(problem, soft, task.settings.backend, (slant, ways), kept)?;
     // Each checkpoint is the number of a strip, with the edge above it.
     let (mut total, mut checkpoints, mut edge) =
         (Mass::NONE, Vec::new(), Edge::filled(Mass::NONE, depth, 0..0));
     for (number, strip) in strips(problem).enumerate() {
-        if !sweeper.load(task, &strip)? {
+        if !fold.load(task, &strip)? {
             return Ok(None);
         }
         let is_kept = number + kept >= count;
-        let below = sweeper.advance(&strip, &edge, &mut total, is_kept);
+        let below = fold.advance(&strip, &edge, &mut total, is_kept);
         let above = std::mem::replace(&mut edge, below);
         if spacing > 0 && !is_kept && number % spacing == 0 {
             checkpoints.push((number, above));
@@ -80,8 +81,8 @@ pub(crate) fn soft_by_strips(
     let mut chances = Edge::filled(0.0, depth, 0..0);
     for (due, strip) in strips.iter().enumerate().rev() {
         while let Some(&(number, ref above)) = checkpoints.last().filter(|_| due + kept < count) {
-            sweeper.load(task, &strips[number])?;
-            let below = sweeper.advance(&strips[number], above, &mut { total }, number == due);
+            fold.load(task, &strips[number])?;
+            let below = fold.advance(&strips[number], above, &mut { total }, number == due);
             if number == due {
                 checkpoints.pop();
                 break;
@@ -91,7 +92,7 @@ pub(crate) fn soft_by_strips(
             checkpoints.push((number + 1, below));
         }
         let mut above = Edge::filled(0.0, depth, strips[due.saturating_sub(1)].cols.clone());
-        sweeper.retreat(strip, total, (&chances, &mut above), gradient);
+        fold.retreat(strip, total, (&chances, &mut above), gradient);
         chances = above;
     }
     Ok(Some(total))
@@ -126,9 +127,11 @@ fn serves(machine: &Machine) -> bool {
 
 /// Sizes of memory, in bytes.
 struct StripNeeds {
+    /// What a sweep for the score alone takes.
     for_score: u128,
-    /// To keep one strip.
+    /// What it takes to keep the shares of one strip for the way back.
     shares: u128,
+    /// What the masses of one [`Edge`] take.
     edge: u128,
 }
 
@@ -148,8 +151,9 @@ impl StripNeeds {
         Self { for_score, shares, edge }
     }
 
-    /// How many strips apart the checkpoints are to be. If one for each is past the budget, those in
-    /// between are found again on the way back, which takes a further sweep. Then how many strips are kept.
+    /// How many strips apart the checkpoints are to be, and how many strips are to keep their
+    /// shares. If a checkpoint for every strip would pass the budget, the edges between checkpoints
+    /// are found again on the way back, which takes a further sweep.
     fn for_gradient(&self, task: &Task, strips: usize) -> Result<(usize, usize)> {
         let fixed = self.for_score + self.shares + (2 * strips * size_of::<Area>()) as u128;
         let bytes =

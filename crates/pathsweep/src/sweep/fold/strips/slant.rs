@@ -24,8 +24,8 @@ pub(super) struct Slant {
 }
 
 impl Slant {
-    /// The slant for a problem's moves, and those moves as it sees them; unless one goes too far, or
-    /// to the left along the row.
+    /// The slant for a problem's moves, and each move as a slanted strip sees it. It is `None` if a
+    /// move goes too far, or to the left along the row.
     pub fn new(problem: &Problem) -> Option<(Self, Vec<SlantedWay>)> {
         let lag_for = |&Move { dr, dc }: &Move| match dr {
             0 => (dc > 0).then_some(0),
@@ -40,7 +40,8 @@ impl Slant {
         };
         let ways: Vec<SlantedWay> = problem.moves.iter().enumerate().map(way).collect();
         let lead = ways.iter().map(|way| way.steps).max()?;
-        // A band may have very many rows, and this code cannot be cancelled, so it does not visit them.
+        // A band may have very many rows, and this code cannot be cancelled, so the width of a band
+        // is bounded without visiting them.
         let width = match problem.listed_spans() {
             Some(_) => strips(problem).map(|strip| strip.cols.len()).max()?,
             None => problem.cols.min(problem.widest_span().saturating_add(LANES)),
@@ -66,7 +67,8 @@ impl Slant {
         self.lead + cols + (rows - 1) * self.lag
     }
 
-    /// The column where a `lane` of `strip` is at `step`. One to the left of the grid wraps round.
+    /// The column where a `lane` of `strip` is at `step`. A column to the left of the grid wraps
+    /// round to a huge number.
     #[inline(always)]
     pub fn col(self, strip: &Area, step: usize, lane: isize) -> usize {
         (strip.cols.start + step)

@@ -24,7 +24,8 @@ impl<V: Copy> Edge<V> {
         Self { values: vec![value; depth * cols.len()], cols }
     }
 
-    /// The place of a column in the row so far `up` from the next strip, if the edge has that column.
+    /// The index of `col` in the row that is `up` rows above the next strip, if the edge has that
+    /// column.
     #[inline(always)]
     fn place(&self, up: usize, col: usize) -> Option<usize> {
         self.cols.contains(&col).then(|| (up - 1) * self.cols.len() + col - self.cols.start)
@@ -38,19 +39,21 @@ pub(super) struct Stop {
     mass: Mass,
 }
 
+/// The working space that folds one strip at a time, and keeps what the way back needs.
 pub(super) struct StripFold<'a> {
     problem: &'a Problem<'a>,
     soft: SoftMin,
     backend: Backend,
     slant: Slant,
     ways: Vec<SlantedWay>,
-    /// The cells of a strip among walls; or, once it has been gone back over, their derivatives.
+    /// The cells of a strip, with walls in the margins. Going back over a strip replaces them with
+    /// their derivatives.
     cells: Vec<f64>,
-    /// Each way's share at each step that is kept, and then at one more.
+    /// Each way's share at each step that is kept, with room after them for a step that is not.
     shares: Vec<StripLanes>,
-    /// The steps of the strips that are kept for the way back, the latest last. They are counted together.
+    /// How many steps there are in all the strips that are kept for the way back.
     kept_steps: usize,
-    /// Those of the strips that are kept, in the order of the steps.
+    /// Where paths stop in the strips that are kept, in the order of the steps.
     stops: Vec<Stop>,
 }
 
@@ -78,8 +81,8 @@ impl<'a> StripFold<'a> {
         })
     }
 
-    /// Reads the cells of `strip`. Tells whether they are too small for any sum to overflow, which
-    /// the lanes would not notice.
+    /// Reads the cells of `strip`. Gives `false` if they are so large that a sum might overflow,
+    /// since the lanes would not notice that.
     pub fn load(&mut self, task: &mut Task, strip: &Area) -> Result<bool> {
         let (problem, pitch) = (self.problem, self.slant.pitch);
         let (margin, values) = self.cells.split_at_mut(self.slant.origin());

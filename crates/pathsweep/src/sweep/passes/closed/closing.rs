@@ -40,15 +40,15 @@ fn best_end_in<T: Lane>(sweep: &Sweep, first: usize) -> Result<Option<ScoredEnd>
     Ok(best)
 }
 
-/// Makes the move for all of `cols` at once, by taking a finished `sweep` through one more row,
-/// whose cells are 0. No sum may be able to overflow.
+/// Makes the closing move into all of `cols` at once, by taking a finished `sweep` through one more
+/// row, whose cells are 0. The caller must know that no sum can overflow.
 pub(super) fn come_round(
     sweep: &mut Sweep,
     cols: Range<usize>,
     reporter: &mut Reporter,
 ) -> Result<()> {
     let area = Area { rows: sweep.row..sweep.row + 1, cols };
-    with_sweeper!(&mut sweep.lanes, sweeper => {
+    with_sweeper!(&mut sweep.sweeper, sweeper => {
         sweep_zeros(&sweep.context, &mut sweeper.front, area, reporter)
     })
 }

@@ -113,7 +113,8 @@ struct BranchAndBound<'p, 'r, 'a, 'i> {
     may_overflow: bool,
     /// Whether the kernel finds the best way in only to within rounding.
     is_rough: bool,
-    /// How many more passes may go on bounds. This limits the loss on a grid where none helps.
+    /// How many more passes may be spent on raising bounds. This limits the time lost on a grid
+    /// where bounds do not help.
     bounds_left: usize,
     /// The groups of starts that are left, keyed by their least bounds. Each is in the order of its columns.
     groups: BTreeMap<RankedStart, Vec<PossibleStart>>,
@@ -150,9 +151,10 @@ impl BranchAndBound<'_, '_, '_, '_> {
         }
     }
 
-    /// Starts in these columns of the top row.
+    /// The starts of a pass from these columns of the top row.
     fn starts(&self, cols: Range<usize>) -> Starts {
-        // Where the kernel is exact only to within rounding, that depends on the columns that it is given.
+        // A rough kernel's rounding depends on the columns that it is given, so its blocks are not
+        // trimmed.
         let is_trimmed = !(self.may_overflow || self.is_rough);
         let diamond = is_trimmed.then(|| Diamond::new(self.passes.problem, cols.clone()));
         Starts { diamond, ..Starts::plain(CellSet::from(Area { rows: 0..1, cols })) }
@@ -187,8 +189,8 @@ impl BranchAndBound<'_, '_, '_, '_> {
         Ok(())
     }
 
-    /// Makes the potentials of `group` begin at 0, and gives the highest. If rounding would cost
-    /// about as much as they could gain, they all become 0, and so the bounds are exact.
+    /// Shifts the potentials of `group` so that the lowest is 0, and gives the highest. If rounding
+    /// would cost about as much as they could gain, they all become 0, and so the bounds are exact.
     fn level_potentials(&self, group: &mut [PossibleStart]) -> f64 {
         let potentials = || group.iter().map(|start| start.potential);
         let lowest = potentials().fold(f64::INFINITY, f64::min);
@@ -203,8 +205,8 @@ impl BranchAndBound<'_, '_, '_, '_> {
         level(range)
     }
 
-    /// Takes the bounds from a finished `sweep` from `group`, and moves the potentials on. Drops
-    /// the starts that no path comes round to.
+    /// Raises the bounds of `group` by a finished `sweep` from its starts, and moves each potential
+    /// halfway to the score that came round. Drops the starts that no path comes round to.
     fn raise_bounds(&mut self, group: &mut Vec<PossibleStart>, sweep: &mut Sweep) -> Result<()> {
         closing::come_round(sweep, hull(group), self.passes.task.reporter)?;
         let is_exact = !self.is_rough && group.iter().all(|start| start.potential == 0.0);
@@ -222,10 +224,12 @@ impl BranchAndBound<'_, '_, '_, '_> {
         Ok(())
     }
 
-    /// The most by which rounding can part a path's score with a potential from the one without.
+    /// The most by which rounding can make a path's score with a potential differ from its score
+    /// without.
     fn rounding(&self) -> f64 {
-        // Each addition errs by at most one part in `EXACT` of its sum. One score has sums up to
-        // the largest and the other up to twice that, which leaves one share to spare.
+        // Each addition errs by at most one part in `EXACT` of its sum. Sums go up to `largest_sum`
+        // without a potential, and up to twice that with one. That makes three shares of error, and
+        // the fourth is to spare.
         let additions = (self.passes.problem.rows + 4) as f64;
         let shares = if self.is_rough { 64.0 } else { 4.0 };
         shares * additions * (self.largest_sum / with_lane!(self.passes.sum, T => T::EXACT))
