@@ -13,7 +13,7 @@ pub struct Excerpt {
     pub place: Range<usize>,
 }
 
-/// Shows it as two indented lines.
+/// Shows the text, and the carets beneath it, as two indented lines.
 impl fmt::Display for Excerpt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (before, rest) = self.text.split_at(self.place.start);

@@ -18,9 +18,9 @@ pub struct Message {
 /// One thing that the user could do.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Remedy {
-    /// What to do. It names no flag.
+    /// What to do, in words that suit every front end, and so name no flag.
     pub advice: Phrase,
-    /// The key that does it, if one does.
+    /// The key that carries out the advice, if there is one.
     pub setting: Option<Setting>,
 }
 
@@ -70,7 +70,8 @@ impl Message {
         settings.find(|setting| setting.key == key)?.value.as_deref()
     }
 
-    /// The cause and the remedies as one line, in a front end's `voice`. An excerpt follows that.
+    /// The cause and the remedies as one line, in a front end's `voice`. Any excerpt follows on
+    /// lines of its own.
     pub fn worded(&self, voice: Voice<'_>) -> String {
         let remedies = self.remedies.iter().map(|Remedy { advice, setting }| match setting {
             None => advice.clone(),

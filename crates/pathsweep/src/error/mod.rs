@@ -84,7 +84,7 @@ impl Error {
         self.0.cell
     }
 
-    /// If the budget was too small, one that works, in bytes.
+    /// If the memory budget was too small, a budget that works, in bytes.
     pub fn budget_needed(&self) -> Option<u128> {
         self.0.budget
     }

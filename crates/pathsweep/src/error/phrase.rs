@@ -30,16 +30,16 @@ pub struct Phrase {
 pub enum Filling {
     /// A number or a user's text, which is shown as it is.
     Verbatim(String),
-    /// More wording.
+    /// A nested phrase, which is translated in its turn.
     Phrase(Phrase),
 }
 
 /// How a front end words things.
 #[derive(Clone, Copy)]
 pub struct Voice<'a> {
-    /// How it writes keys and their values.
+    /// How the front end writes keys and their values.
     pub spelling: Spelling,
-    /// Its own text for an English one. Where it has none, the English is shown.
+    /// Looks up the translation of an English text. Where there is none, the English is shown.
     pub translate: &'a dyn Fn(&str) -> Option<&'a str>,
 }
 
@@ -62,7 +62,7 @@ impl Phrase {
         self
     }
 
-    /// The wording that fills the blank `{name}`, if any does.
+    /// The nested phrase that fills the blank `{name}`, if a phrase fills it.
     pub fn part(&self, name: &str) -> Option<&Self> {
         self.blanks.iter().find_map(|blank| match blank {
             (known, Filling::Phrase(part)) if *known == name => Some(part),
@@ -70,7 +70,8 @@ impl Phrase {
         })
     }
 
-    /// The first value, here or in a part, that fills a blank `{name}`, such as a `line`.
+    /// The first verbatim text that fills a blank `{name}`, such as `{line}`, in this phrase or in
+    /// one nested within it.
     pub fn value(&self, name: &str) -> Option<&str> {
         self.blanks.iter().find_map(|(known, filling)| match filling {
             Filling::Verbatim(text) => (*known == name).then_some(text.as_str()),

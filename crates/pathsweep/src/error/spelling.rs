@@ -18,7 +18,8 @@ pub enum Spelling {
 pub struct Setting {
     /// A key of the rules, or an option such as `header`, as a flag spells it after its dashes.
     pub key: &'static str,
-    /// `true` or `false` for a switch, and `None` if only the user can know it.
+    /// The value to give the key, which is `true` or `false` for a switch. It is `None` if only the
+    /// user can know the value.
     pub value: Option<String>,
 }
 
@@ -44,7 +45,8 @@ impl Setting {
     }
 }
 
-/// `value` as one word of a shell's command. It may come from a user's file, and be pasted.
+/// Quotes `value` as one word of a shell's command. The value may come from a user's file, and the
+/// user may paste the remedy into a shell.
 fn for_shell(value: &str) -> String {
     let is_plain = |c: char| c.is_alphanumeric() || "+-.,:/=@_%".contains(c);
     match !value.is_empty() && value.chars().all(is_plain) {

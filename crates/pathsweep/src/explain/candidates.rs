@@ -8,10 +8,12 @@ use crate::graph::{Node, Table};
 use crate::problem::report;
 use crate::{Goal, Limit};
 
+/// Reads a finished table of scores back as entries, each with its candidates.
 pub(super) struct TableReader<'a, T: Lane> {
     pub scene: &'a Scene<'a, T>,
     pub table: &'a Table<'a, T>,
-    /// The node before a node on the best path into it, unless that path starts there.
+    /// Gives the node that comes before a node on the best path into it, or `None` if that path
+    /// starts there.
     pub best_way: &'a dyn Fn(Node) -> Option<Node>,
 }
 
@@ -26,7 +28,7 @@ impl<T: Lane> TableReader<'_, T> {
                 (0..scene.moves.len()).for_each(|by| candidates.extend(self.arrivals(node, by)))
             }
         }
-        // A wide `reach` leaves the grid by many shifts, and one on each side makes the point.
+        // Under a wide `reach` many shifts leave the grid. Showing one on each side is enough.
         if self.scene.rules.steps.are_between_columns() {
             let is_off = |candidate: &Candidate| candidate.score == Err(RuledOut::OffGrid);
             candidates.dedup_by(|a, b| is_off(a) && is_off(b));
@@ -63,7 +65,8 @@ impl<T: Lane> TableReader<'_, T> {
         })
     }
 
-    /// The candidates that come into `node` by one move: one from each entry of the cell before.
+    /// The candidates that come into `node` by the move numbered `by`: one from each entry of the
+    /// cell that the move leaves.
     fn arrivals(&self, node: Node, by: usize) -> Vec<Candidate> {
         let (scene, graph, problem) = (self.scene, self.scene.graph, self.scene.problem);
         let steps = &scene.moves[by];
@@ -144,8 +147,9 @@ impl<T: Lane> TableReader<'_, T> {
         })
     }
 
-    /// Whether state `to` pays `turn-penalty` after state `from`, or why it may not follow it; and
-    /// `None` if its move would lead from there to another state.
+    /// Whether the move into state `to` pays `turn-penalty` after state `from`, or else why it may
+    /// not follow that state. It is `None` if the same move would lead from `from` to some state
+    /// other than `to`.
     fn turn(&self, from: usize, to: usize) -> Option<Result<bool, RuledOut>> {
         let problem = self.scene.problem;
         let (earlier, later) = (&problem.states[from], &problem.states[to]);
@@ -168,7 +172,7 @@ impl<T: Lane> TableReader<'_, T> {
 }
 
 impl Candidate {
-    /// One that no path gets to.
+    /// A candidate by the move `by` that no path reaches, for the caller to fill in.
     fn blank(by: Option<usize>) -> Self {
         Self {
             by,

@@ -1,5 +1,5 @@
-//! The table of counts. It has the entries and the candidates of the table of scores, and adds up
-//! the legal candidates where that one picks the best.
+//! The table of counts. It has the entries and the candidates of the table of scores, but it adds
+//! up the legal candidates instead of picking the best.
 
 use std::collections::HashMap;
 
@@ -22,7 +22,7 @@ pub(super) struct CountQuestion {
 }
 
 impl CountQuestion {
-    /// The working of the count, from that of the `scores`.
+    /// Derives the working of the count from the working of the `scores`.
     pub fn working<T: Lane>(
         self,
         scene: &Scene<T>,
@@ -54,8 +54,9 @@ impl CountQuestion {
         Ok(working)
     }
 
-    /// The count of each entry of `working`, and the total at its ends. It rules out what does not
-    /// count, and clears the winners and the path, of which a count has none.
+    /// The count of each entry of `working`, and the total at its ends. This marks the candidates
+    /// and ends that do not count as ruled out, and clears the winners and the path, since a count
+    /// has neither.
     fn count(self, working: &mut Working, best: Option<Number>) -> Result<(Vec<BigUint>, BigUint)> {
         let mut indices = HashMap::new();
         let mut counts: Vec<BigUint> = Vec::new();
@@ -82,7 +83,8 @@ impl CountQuestion {
         Ok((counts, total))
     }
 
-    /// Makes `score` an error if the paths that have it do not count, and no error if they do.
+    /// Marks `score` as ruled out if only the best paths count and it is not the `best`. If all
+    /// paths count, a score that overflowed is made legal again.
     fn judge(self, score: &mut Result<Number, RuledOut>, best: Option<Number>) {
         match (*score, best) {
             (Ok(score), Some(best)) if score == best => {}
@@ -97,7 +99,8 @@ impl CountQuestion {
     }
 }
 
-/// A best way into an entry comes from one that a search settles no sooner.
+/// The error for a step that costs nothing. The search may then settle an entry before another that
+/// leads to it, whose count is not yet known.
 fn free_step() -> Error {
     Error::input("a step costs nothing, so the best paths of moves that can loop cannot be counted")
         .advise("give every move a penalty")

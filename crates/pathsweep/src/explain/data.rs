@@ -9,7 +9,7 @@ use crate::{Goal, Number};
 #[derive(Clone, Debug)]
 pub struct Explanation {
     pub shape: (usize, usize),
-    /// Row after row.
+    /// What is at each cell, row after row.
     pub squares: Vec<Square>,
     pub rules: Facts,
     /// The entries that a cell may have.
@@ -18,9 +18,9 @@ pub struct Explanation {
     pub order: Option<Order>,
     /// The number of legal paths, in decimal digits; `None` if the moves can loop.
     pub paths: Option<String>,
-    /// Why formulas have ruled steps out.
+    /// The reasons for which formulas have ruled steps out. [`RuledOut::Formula`] indexes them.
     pub reasons: Vec<crate::error::Phrase>,
-    /// One for each goal, and then one for each count.
+    /// A working for each goal, and then one for each count.
     pub workings: Vec<Working>,
     /// The solver's message, if a score is asked for and there is no path.
     pub no_path: Option<Message>,
@@ -33,6 +33,7 @@ impl Explanation {
     }
 }
 
+/// What is at a cell of the grid.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Square {
     Open(Number),
@@ -46,9 +47,9 @@ pub enum Square {
 /// What a path must remember of its past.
 #[derive(Clone, Debug)]
 pub struct Layer {
-    /// How many `via` cells it has visited.
+    /// How many `via` cells the path has visited.
     pub stage: usize,
-    /// Its last move and that move's run; `None` at a start, or if the rules do not care.
+    /// The path's last move and that move's run; `None` at a start, or if no rule depends on them.
     pub last: Option<(usize, usize)>,
     /// Whether the run is long enough to stop, or to turn.
     pub is_complete: bool,
@@ -73,9 +74,11 @@ pub struct Order {
 #[derive(Clone, Debug)]
 pub struct Working {
     pub goal: Goal,
-    /// Each after all that it depends on. A search has them in the order in which it settles them.
+    /// The entries, each after all those that it depends on. A search lists them in the order in
+    /// which it settles them.
     pub entries: Vec<TableEntry>,
-    /// Whether a search has too many entries, and keeps only each cell's best and the path's.
+    /// Whether a search had too many entries to show, so that only each cell's best entry and the
+    /// entries on the path are kept.
     pub is_abridged: bool,
     /// Under `closed`, each open start with its best score.
     pub starts: Vec<((usize, usize), Option<Number>)>,
@@ -83,7 +86,8 @@ pub struct Working {
     pub only_start: Option<(usize, usize)>,
     pub ends: Vec<End>,
     pub path: Option<Path>,
-    /// With these, the working adds up its legal candidates, and has no winners and no path.
+    /// The counts, if this is the working of a count. It then adds up its legal candidates, and has
+    /// no winners and no path.
     pub counts: Option<Counts>,
 }
 
@@ -93,13 +97,14 @@ pub struct Counts {
     /// Whether only the paths with the best score count.
     pub is_best: bool,
     pub modulo: Option<u64>,
-    /// Into each entry.
+    /// The number of paths into each entry.
     pub entries: Vec<String>,
-    /// Under `closed`, from each open start.
+    /// Under `closed`, the number of paths from each open start.
     pub by_start: Vec<String>,
     pub total: String,
 }
 
+/// One cell in one layer: its best score, and the candidates that competed for it.
 #[derive(Clone, Debug)]
 pub struct TableEntry {
     pub cell: (usize, usize),
@@ -118,22 +123,25 @@ pub struct Candidate {
     pub by: Option<usize>,
     /// The cell before, if it is on the grid.
     pub from: Option<(usize, usize)>,
-    /// The layer of that cell, unless all are ruled out alike.
+    /// The layer of the cell before; `None` at a start, or if the move is ruled out from every
+    /// layer alike.
     pub layer: Option<usize>,
     /// The cells that a chain enters before its last.
     pub through: Vec<(usize, usize)>,
-    /// The score before the move, unless that is the worst of no terms.
+    /// The score before the move. Under `combine` worst it is `None` while the path has no terms.
     pub before: Option<Number>,
     /// What the move pays from its grid of penalties, or from `transitions`.
     pub grid_penalty: Option<Number>,
-    /// Whether it pays `turn-penalty`.
+    /// Whether the move pays `turn-penalty`.
     pub is_turn: bool,
-    /// Under formulas, the value of each choice; and what the step adds, or its term.
+    /// Under formulas, the value that the step picks for each choice.
     pub picks: Vec<i64>,
+    /// Under formulas, the step's own term, which is combined with the score before it.
     pub term: Option<Number>,
     pub score: Result<Number, RuledOut>,
 }
 
+/// Why a candidate or an end does not count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RuledOut {
     OffGrid,
@@ -155,15 +163,15 @@ pub enum RuledOut {
     Blocked,
     /// By an infinite penalty or transition.
     Forbidden,
-    /// In a count of the best paths.
+    /// Only the best paths are being counted, and this score is not the best.
     NotBest,
     /// By `closed`: no move leads round to the start.
     NotClosed,
     /// By `closed`: the table is for another start.
     OtherStart,
-    /// The sum is too bad to be held, and so cannot win.
+    /// The score overflows in the bad direction, and so cannot win.
     Overflow,
-    /// By a formula or a state's range: the one of the explanation's `reasons` that has this number.
+    /// By a formula or a state's range. The number is an index into [`Explanation::reasons`].
     Formula(usize),
 }
 
@@ -171,14 +179,15 @@ pub enum RuledOut {
 #[derive(Clone, Copy, Debug)]
 pub struct End {
     pub entry: usize,
-    /// Of the whole path, with the move that closes it.
+    /// The score of the whole path, including any move that closes it.
     pub score: Result<Number, RuledOut>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Path {
     pub score: Number,
-    /// From the start. Each one's winner is the move that the path makes.
+    /// The indices of the path's entries, from its start. The winner of each entry is the move that
+    /// the path makes.
     pub entries: Vec<usize>,
     pub closing: Option<Closing>,
 }
@@ -187,6 +196,6 @@ pub struct Path {
 #[derive(Clone, Copy, Debug)]
 pub struct Closing {
     pub by: usize,
-    /// Its term of the score.
+    /// The term that this move adds to the score.
     pub cost: Number,
 }

@@ -12,7 +12,7 @@ use crate::machine::Way;
 
 pub(super) struct Dijkstra<'a, T: Lane> {
     pub table: Table<'a, T>,
-    /// For each node, the one whose offer it took.
+    /// For each node, the node before it on its best path.
     pub before: Vec<Option<Node>>,
     /// Every node that some path reaches.
     pub settled: Vec<Node>,
@@ -27,8 +27,9 @@ struct Queued<T> {
 }
 
 impl<'a, T: Lane> Dijkstra<'a, T> {
-    /// The search, and the score and the end of its path. That is the path through `cells`, if each
-    /// of its beginnings is a best path too, as under a sum it is. Otherwise it is as good a one.
+    /// Runs the search, and gives the score and the last node of its best path. That path goes
+    /// through `cells` if every prefix of them is a best path too, as it always is under a sum.
+    /// Otherwise it is another path with the same score.
     pub fn preferring(graph: &'a Graph<'a, T>, cells: &[Pos]) -> Result<(Self, Option<(T, Node)>)> {
         let plain = Self::run(graph, &[]);
         let best = plain.table.best_end()?;
@@ -38,13 +39,13 @@ impl<'a, T: Lane> Dijkstra<'a, T> {
         })
     }
 
-    /// Settles every node. The nodes of `path` go before others of the same score, and each takes
-    /// the offer of the one before it.
+    /// Settles every node. The nodes of `path` are settled before others of the same score, and
+    /// each is recorded as coming from the node before it in `path`.
     fn run(graph: &'a Graph<'a, T>, path: &[Node]) -> Self {
         let problem = graph.problem;
         let turns: HashMap<_, _> = path.iter().map(|&node| graph.index(node)).zip(0..).collect();
         let (mut queue, mut later_turns) = (BinaryHeap::new(), path.len()..);
-        let mut waiting = |node, score| {
+        let mut queued = |node, score| {
             let turn = turns.get(&graph.index(node)).copied().or_else(|| later_turns.next());
             Queued { score, turn: turn.expect("the turns have no end"), node }
         };
@@ -52,13 +53,13 @@ impl<'a, T: Lane> Dijkstra<'a, T> {
         for cell in problem.start.cells().filter(|&cell| !graph.cell(cell).is_wall()) {
             let node = Node { cell, visited: graph.visited_after(0, cell), state: 0 };
             scores[graph.index(node)] = problem.opening(graph.cell(cell));
-            queue.push(waiting(node, scores[graph.index(node)]));
+            queue.push(queued(node, scores[graph.index(node)]));
         }
 
         let ways_out = ways_out(graph);
         let (mut before, mut settled) = (vec![None; scores.len()], Vec::new());
         while let Some(Queued { score, node: from, .. }) = queue.pop() {
-            // A node that took a better offer is still in the queue with its old score.
+            // A node whose score has improved is still in the queue with its old score too.
             if score > scores[graph.index(from)] {
                 continue;
             }
@@ -70,7 +71,7 @@ impl<'a, T: Lane> Dijkstra<'a, T> {
                     (graph.step(score, (from.cell, cell), way.cost), graph.index(node));
                 if offer < scores[index] {
                     (scores[index], before[index]) = (offer, Some(from));
-                    queue.push(waiting(node, offer));
+                    queue.push(queued(node, offer));
                 }
             }
         }
@@ -80,8 +81,8 @@ impl<'a, T: Lane> Dijkstra<'a, T> {
         Self { table: Table { graph, starts: problem.start.clone(), scores }, before, settled }
     }
 
-    /// Nodes through `cells`, from a start to an end with this `score`, each of which gets its best
-    /// score from the one before it.
+    /// Finds a node at each of `cells`, from a start to an end with this `score`, such that each
+    /// node gets its best score from the node before it.
     fn nodes_along(&self, cells: &[Pos], score: T) -> Option<Vec<Node>> {
         let (table, graph, problem) = (&self.table, self.table.graph, self.table.graph.problem);
         let &first = cells.first()?;
@@ -89,7 +90,8 @@ impl<'a, T: Lane> Dijkstra<'a, T> {
         if table.score(start) != problem.opening(graph.cell(first)) {
             return None;
         }
-        // For each cell, the nodes that can be reached so, each with its place in the list before.
+        // For each cell, this lists the nodes that such a path can reach, each with the index of
+        // its predecessor in the previous cell's list.
         let mut lists = vec![vec![(start, 0)]];
         for &cell in &cells[1..] {
             let earlier = &lists[lists.len() - 1];

@@ -10,9 +10,11 @@ use crate::rules::formulas::Formulas;
 use crate::rules::{MoveRule, Steps};
 use crate::{Characters, Combine, Limit, Move, Number, Rules, Spacing, Step};
 
+/// What an explanation needs to know of the rules, in the input's coordinates.
 #[derive(Clone, Debug)]
 pub struct Facts {
-    /// With a `reach`, one for each shift that fits the grid, even a shift of 0 that is forbidden.
+    /// The moves. A `reach` gives one for each shift that fits the grid, even a shift of 0 that
+    /// `must-shift` forbids.
     pub moves: Vec<LegalMove>,
     /// `transitions` count as a reach to any column, with no penalty of its own.
     pub reach: Option<ReachFacts>,
@@ -37,7 +39,8 @@ pub struct Facts {
     pub transpose: bool,
     pub can_loop: bool,
     pub loops_only_by_reversing: bool,
-    /// The formulas about steps, if there are any. Then `can_loop` tells of this grid alone.
+    /// The formulas about steps, if there are any. `can_loop` then says whether paths can loop on
+    /// this particular grid.
     pub formulas: Option<Formulas>,
     /// The least and the greatest value of each state, and then of each choice.
     pub ranges: Vec<(i64, i64)>,
@@ -45,9 +48,9 @@ pub struct Facts {
 
 #[derive(Clone, Debug)]
 pub struct LegalMove {
-    /// From where it begins to where it ends.
+    /// The offset from the cell where the move begins to the cell where it ends.
     pub step: Move,
-    /// A chain has several.
+    /// The steps of the move. Only a chain has more than one.
     pub parts: Vec<Part>,
     pub penalty: Number,
     /// The number of its grid of penalties.
@@ -80,7 +83,7 @@ pub struct Region {
 }
 
 impl Region {
-    /// Its cell, if it has just one.
+    /// The region's cell, if it has just one.
     pub fn only(&self) -> Option<(usize, usize)> {
         (self.rows.len() == 1 && self.cols.len() == 1).then_some((self.rows.start, self.cols.start))
     }
@@ -168,7 +171,7 @@ fn legal_move(
     }
 }
 
-/// `cells` in as few words as can be: the whole grid, or else whole edges and then single cells.
+/// Describes `cells` by few regions: the whole grid, or else whole edges and then single cells.
 fn regions(problem: &Problem, cells: &CellSet) -> Vec<Region> {
     let (rows, cols) = problem.shape();
     let large = [

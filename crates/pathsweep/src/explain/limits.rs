@@ -10,7 +10,7 @@ const MOST_CELLS: usize = 1024;
 const MOST_LAYERS: usize = 25;
 const MOST_ENTRIES: usize = 4096;
 
-/// The refusal to explain something, with the way out.
+/// The error for something that is too large to explain. It suggests drawing the path instead.
 pub fn too_large(why: impl Into<Phrase>) -> Error {
     let advice = "draw a grid of any size with `pathsweep solve`";
     Error::input(phrase!("too large to explain: {why}", why = why.into()))
@@ -22,7 +22,7 @@ pub(super) fn can_show(layers: usize, entries: usize) -> bool {
     layers <= MOST_LAYERS && entries <= MOST_ENTRIES
 }
 
-/// Refuses a grid that has at least this shape.
+/// Refuses a grid that is too large to explain. The shape may be that of the rows read so far.
 pub(super) fn check(rules: &Rules, (rows, cols): Pos) -> Result<()> {
     // A chain is shown as one move. A search may be abridged, but still has to keep every score.
     let layers = if rules.steps.has_chains() { 1 } else { rules.machine().layers((rows, cols)) };
@@ -56,7 +56,7 @@ pub(super) fn check(rules: &Rules, (rows, cols): Pos) -> Result<()> {
 pub(super) struct Small<'a> {
     rules: &'a Rules,
     source: &'a mut dyn RowSource,
-    /// Of the lines read so far.
+    /// The shape of the lines read so far.
     shape: Pos,
 }
 

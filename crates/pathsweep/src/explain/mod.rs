@@ -77,11 +77,11 @@ impl Questions {
 }
 
 /// Fills the textbook table for `input`, or searches it if the moves can loop, and keeps the
-/// working of each of the `questions`, of which there must be some.
+/// working of each of the `questions`, at least one of which must be asked.
 ///
 /// # Errors
-/// As for [`Solver::solve`], but the lack of a path is none; and for a grid that is too large to
-/// read, as soon as that shows.
+/// As for [`Solver::solve`], except that having no path is not an error. A grid that is too large
+/// to explain is refused as soon as enough of it has been read to tell.
 pub fn explain<'i>(
     solver: Solver,
     input: impl Into<Input<'i>>,
@@ -90,7 +90,7 @@ pub fn explain<'i>(
     explain_input(solver, input.into(), questions)
 }
 
-/// Not generic, or each caller's crate would compile its own copy of the engines.
+/// This is not generic, so that each caller's crate does not compile its own copy of the engines.
 fn explain_input(solver: Solver, mut input: Input, questions: Questions) -> Result<Explanation> {
     let rules = solver.rules;
     let work = |input: Input| match rules.formulas {

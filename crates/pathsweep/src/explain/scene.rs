@@ -1,4 +1,4 @@
-//! A graph, with what it takes to speak of it as the user does.
+//! A graph, with what is needed to give its cells, moves and scores in the user's terms.
 
 use super::{Layer, Square};
 use crate::algebra::Lane;
@@ -23,7 +23,7 @@ pub(super) struct Scene<'a, T: Lane> {
 #[derive(Clone, Copy)]
 pub(super) struct NumberedStep {
     pub step: Move,
-    /// The number of its cost, when it is no turn.
+    /// The number of the step's cost, when the step pays no `turn-penalty`.
     pub cost: usize,
 }
 
@@ -48,7 +48,7 @@ impl<'a, T: Lane> Scene<'a, T> {
             .then(|| report(value.to_number(), self.graph.goal, self.is_float))
     }
 
-    /// The same for a score, which is 0 if it is the worst of no terms.
+    /// A score as the user sees it. Under `combine` worst, a path with no terms scores 0.
     pub fn score(&self, score: T) -> Option<Number> {
         let has_no_terms = self.rules.combine == Combine::Worst && score == T::FLOOR;
         self.number(if has_no_terms { T::ZERO } else { score })
@@ -82,12 +82,14 @@ impl<'a, T: Lane> Scene<'a, T> {
         self.squares[row * self.problem.orientation.swap(self.problem.shape()).1 + col]
     }
 
-    /// How many states have entries. A chain is shown as one move, so those along it have none.
+    /// How many states have entries. A chain is shown as one move, so the states part of the way
+    /// along it have none.
     pub fn state_count(&self) -> usize {
         if self.rules.steps.has_chains() { 1 } else { self.problem.states.len() }
     }
 
-    /// Whether a path could be at `node` between moves, for all that its own cell tells.
+    /// Whether `node` gets an entry: that is, whether a path could be there between moves, judging
+    /// by the node's own cell and state alone.
     pub fn has_entry(&self, node: Node) -> bool {
         let is_for_starts = node.state == 0 && self.state_count() > 1;
         node.state < self.state_count()

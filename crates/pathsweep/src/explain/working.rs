@@ -15,7 +15,7 @@ use crate::problem::CellSet;
 use crate::runtime::Reporter;
 use crate::{Move, Number, Result};
 
-/// The working of moves that cannot loop. Under `closed` it is that of the best start.
+/// The working of moves that cannot loop. Under `closed` it shows the table of the best start.
 pub(super) fn filled<T: Lane>(scene: &Scene<T>, reporter: &mut Reporter) -> Result<Working> {
     let mut working = of_table(scene, &Table::new(scene.graph, reporter)?, reporter)?;
     for start in closed_starts(scene) {
@@ -59,7 +59,8 @@ pub(super) fn searched<T: Lane>(scene: &Scene<T>, path: &[Pos]) -> Result<Workin
         let mut seen = HashSet::new();
         nodes.retain(|&node| seen.insert(node.cell) || on_path.contains(&graph.index(node)));
     } else {
-        // The search never meets these, but the reader looks for them: a cell's one entry, or an end.
+        // The search never reaches these nodes, but a reader will look for them: the only entry of
+        // a cell, or an entry at an end.
         let cells =
             graph.all_cells().filter(|&cell| problem.layers() == 1 || problem.end.contains(cell));
         let is_unmet = |&node: &Node| scene.has_entry(node) && search.table.score(node).is_wall();
@@ -73,7 +74,8 @@ pub(super) fn searched<T: Lane>(scene: &Scene<T>, path: &[Pos]) -> Result<Workin
 }
 
 impl<T: Lane> TableReader<'_, T> {
-    /// The working with an entry for each of the `nodes`, whose best path has this score and end.
+    /// The working that has an entry for each of the `nodes`. `best` is the score and the last node
+    /// of the best path.
     fn working(&self, nodes: &[Node], best: Option<(T, Node)>) -> Result<Working> {
         let (scene, graph, problem) = (self.scene, self.scene.graph, self.scene.problem);
         let indices: HashMap<_, _> = nodes.iter().map(|&node| graph.index(node)).zip(0..).collect();

@@ -6,7 +6,8 @@ use crate::area::Pos;
 use crate::runtime::pages;
 use crate::{Error, ErrorKind, Grid, Result};
 
-/// A matrix for the caller, row after row. One that the machine cannot hold is an error, not an abort.
+/// Allocates a matrix to return to the caller, row after row. Running out of memory is an error,
+/// not an abort.
 pub(crate) fn matrix<T>((rows, cols): Pos, entry: impl FnMut() -> T) -> Result<Vec<T>> {
     let (mut entries, count) = (Vec::new(), rows.saturating_mul(cols));
     entries.try_reserve_exact(count).map_err(|_| {
@@ -22,7 +23,7 @@ pub(crate) struct Buffer {
     shape: Pos,
     /// The cells, in words so that every type is aligned.
     words: Vec<u64>,
-    /// A flag for each cell, or none at all.
+    /// A flag for each cell that says whether it is a wall. It is empty if the grid has no mask.
     walls: Vec<u8>,
 }
 
@@ -31,7 +32,8 @@ impl Buffer {
         Self { kind: CellType::U8, shape: (0, 0), words: Vec::new(), walls: Vec::new() }
     }
 
-    /// Takes the memory for such a grid now, while a refusal can still be an error.
+    /// Reserves the memory for a grid of this type and shape now, while a failure can still be
+    /// reported as an error.
     pub fn reserve(&mut self, kind: CellType, (rows, cols): Pos, walls: bool) -> Result<()> {
         let words = (rows * cols * kind.size()).div_ceil(size_of::<u64>());
         let flags = if walls { rows * cols } else { 0 };
@@ -40,7 +42,7 @@ impl Buffer {
         pages::reserve(&mut self.walls, more.1)
     }
 
-    /// Makes room for a grid. With `walls`, every cell is one until something is pasted over it.
+    /// Makes room for a grid. With `walls`, every cell is a wall until something is pasted over it.
     pub fn reset(&mut self, kind: CellType, shape: Pos, walls: bool) {
         let count = shape.0 * shape.1;
         (self.kind, self.shape) = (kind, shape);
@@ -56,8 +58,9 @@ impl Buffer {
         bytemuck::cast_slice_mut(&mut self.words)
     }
 
-    /// Adds the rows of `block`, which is as wide as any before it, and takes the memory for so many
-    /// `rows` in all. The cells so far change to a type that holds the new ones too.
+    /// Adds the rows of `block`, which must be as wide as the blocks before it, and reserves memory
+    /// for `rows` rows in all. The cells so far are converted to a type that holds the new ones
+    /// too.
     pub fn append(&mut self, block: Grid<'_>, rows: usize) -> Result<()> {
         let (height, kind) = (self.shape.0, block.cells.kind());
         let kind = if height == 0 { kind } else { self.kind.common(kind) };
@@ -85,8 +88,8 @@ impl Buffer {
         self.paste((0, 0), grid);
     }
 
-    /// Copies `grid` in, with its top-left cell at `(row, col)`. If its type differs, this
-    /// buffer's must be the [common](CellType::common) one.
+    /// Copies `grid` in, with its top-left cell at `(row, col)`. If the two have different cell
+    /// types, this buffer's must be their [common](CellType::common) type.
     pub fn paste(&mut self, (row, col): Pos, grid: Grid<'_>) {
         fn widened<C: Value>(from: &[C], grid: Grid<'_>, out: (&mut [u64], usize), to_float: bool) {
             zip_strided((from, grid.layout), grid.shape(), out, |cell, place| {
@@ -127,7 +130,7 @@ impl Buffer {
 }
 
 impl CellType {
-    /// A type that holds cells of both.
+    /// A type that holds the cells of both these types.
     pub fn common(self, other: Self) -> Self {
         match self {
             same if same == other => same,

@@ -33,16 +33,16 @@ pub struct Columns<'a> {
 }
 
 /// A long index, two columns at a time. A transcript has few different pairs of neighbours, so each
-/// row looks those up once, and then copies two cells at a stroke.
+/// row looks those up once, and then copies two cells at a time.
 #[derive(Clone, Debug)]
 struct ColumnPairs {
     distinct: Vec<[usize; 2]>,
-    /// Which of those each pair is.
+    /// For each pair of the index, its position in `distinct`.
     codes: Vec<u16>,
 }
 
 impl ColumnPairs {
-    /// `None` unless the pairs repeat enough to pay.
+    /// `None` unless the pairs repeat often enough to make this faster.
     fn new(index: &[usize]) -> Option<Self> {
         const SHORTEST: usize = 1024;
         if index.len() < SHORTEST {
@@ -61,7 +61,8 @@ impl ColumnPairs {
 }
 
 impl<'a> Columns<'a> {
-    /// Takes the columns of `scores` that `index` lists, with their walls. One may come many times.
+    /// Takes the columns of `scores` that `index` lists, with their walls. A column may be listed
+    /// many times.
     ///
     /// # Errors
     /// If `index` names a column that `scores` does not have.
@@ -93,13 +94,13 @@ impl<'a> Columns<'a> {
         self.scores
     }
 
-    /// Which of its columns column `col` is.
+    /// The column of the scores that column `col` of this grid is taken from.
     pub(crate) fn source(&self, col: usize) -> usize {
         self.index[col]
     }
 
     /// Fills each row of `out` with the columns `cols`, taken from that row of `cells`. The rows of
-    /// `out` lie `pitch` apart. Both are given as bytes, and a cell has `size` of those.
+    /// `out` lie `pitch` apart. `cells` and `out` are given as bytes, with `size` bytes to a cell.
     pub(crate) fn gather(
         &self,
         (cells, layout, size): (&[u8], Strides, usize),

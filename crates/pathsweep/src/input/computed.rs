@@ -65,7 +65,8 @@ impl<F: Fn(Range<usize>, Range<usize>, &mut [f64]) -> Result<()> + Sync> LazyGri
         true
     }
 
-    /// None that other threads could share, which keeps every call on the thread that solves.
+    /// Reports no work for other threads to share, so that the caller's function is only ever
+    /// called on the thread that solves.
     fn work(&self) -> usize {
         0
     }

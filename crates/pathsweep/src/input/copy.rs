@@ -10,15 +10,16 @@ use crate::area::Pos;
 /// How many columns of a column-major grid are read at once.
 const TILE: usize = 8;
 
-/// The stretches of a grid whose `col_stride` is 1, as a range of its cells and the start of its
-/// place in a dense grid whose rows lie `pitch` apart.
+/// The contiguous runs of a grid whose `col_stride` is 1. Each is a range of the grid's cells, with
+/// the index at which that run starts in a dense grid whose rows lie `pitch` apart.
 #[inline(always)]
 pub(crate) fn runs(
     layout: Strides,
     (rows, cols): Pos,
     pitch: usize,
 ) -> impl Iterator<Item = (Range<usize>, usize)> {
-    // Rows that follow each other on both sides are one long run, which narrow grids need.
+    // If neither grid has gaps between its rows, they are all one long run. Narrow grids would be
+    // slow without this.
     let is_dense = layout.row_stride == cols as isize && pitch == cols;
     let (rows, cols) = if is_dense { (1, rows * cols) } else { (rows, cols) };
     (0..rows).map(move |row| (layout.index(row, 0)..layout.index(row, cols), row * pitch))
@@ -65,8 +66,8 @@ pub(crate) fn zip_strided<C: Copy, T>(
     }
 }
 
-/// Evaluates `$body` with `$word` as the unsigned type of `$size` bytes. A copy needs to know no more
-/// of its cells, and so is compiled four times, and not for each of their types.
+/// Evaluates `$body` with `$word` as the unsigned type of `$size` bytes. A copy needs to know only
+/// the size of its cells, and so is compiled four times, not once for each cell type.
 macro_rules! with_word {
     ($size:expr, $word:ident => $body:expr) => {
         match $size {

@@ -34,7 +34,7 @@ named!(Metric, "metric", "euclidean" => Euclidean, "sqeuclidean" => SqEuclidean,
 impl Metric {
     /// The quickest metric that gives the same distances between samples of so many `features`.
     pub(crate) fn simplified(self, features: usize) -> Self {
-        // In one dimension the root of a square is only its size.
+        // With one feature, the root of the squared difference is just the absolute difference.
         if self == Self::Euclidean && features == 1 { Self::Cityblock } else { self }
     }
 
@@ -64,7 +64,8 @@ impl Metric {
     }
 }
 
-/// The rows that pass over some lines of the panels, while those lines stay in the nearest cache.
+/// A block compares up to this many rows with up to `BLOCK_LINES` lines of the panels, so that
+/// those lines stay in the nearest cache.
 const BLOCK_ROWS: usize = 64;
 const BLOCK_LINES: usize = 128;
 
@@ -74,7 +75,7 @@ pub(crate) struct Comparison<'a> {
     pub metric: Metric,
     pub x: &'a Series,
     pub rows: Range<usize>,
-    /// Laid out as the [lines of a series](Series::lines) are.
+    /// The samples of the other series, laid out as in [`Series::lines`].
     pub panels: &'a [CacheLine],
 }
 
@@ -102,27 +103,28 @@ impl Comparison<'_> {
         for rows in pieces(self.rows.clone(), BLOCK_ROWS) {
             for panels in pieces(0..count, (BLOCK_LINES / all).max(1)) {
                 for features in pieces(0..all, BLOCK_LINES) {
-                    // Embeddings outgrow the caches, so each tile fetches a share of the next lines.
+                    // Samples with very many features, such as embeddings, outgrow the caches. So
+                    // each tile prefetches a share of the lines that come next.
                     let next = self.panels.get(panels.start * all + features.end);
                     let mut ahead =
                         next.filter(|_| all > BLOCK_LINES).map(|line| Prefetch::at(&line.0[0]));
                     let mut top = rows.start;
                     while top < rows.end {
                         let (features, panels) = (features.clone(), panels.clone());
-                        let block = Slab { top, features, panels, pitch: count };
+                        let slab = Slab { top, features, panels, pitch: count };
                         let out = &mut out[(top - self.rows.start) * count..];
                         if top.is_multiple_of(tile_rows) && top + tile_rows <= rows.end {
                             if const { register_bytes::<S>() == 64 } {
-                                self.add_block::<S, 8>(simd, metric, block, out);
+                                self.add_block::<S, 8>(simd, metric, slab, out);
                             } else {
-                                self.add_block::<S, 4>(simd, metric, block, out);
+                                self.add_block::<S, 4>(simd, metric, slab, out);
                             }
                             top += tile_rows;
                             if let Some(ahead) = &mut ahead {
                                 ahead.fetch(BLOCK_LINES * LANES * tile_rows / BLOCK_ROWS);
                             }
                         } else {
-                            self.add_block::<S, 1>(simd, metric, block, out);
+                            self.add_block::<S, 1>(simd, metric, slab, out);
                             top += 1;
                         }
                     }
@@ -131,7 +133,8 @@ impl Comparison<'_> {
         }
     }
 
-    /// Adds the terms of `block` to the sums in `out`. After the last feature they become distances.
+    /// Adds the terms of a [`Slab`] to the sums in `out`. After the last feature they become
+    /// distances.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn add_block<S: Simd, const ROWS: usize>(
         &self,
@@ -165,8 +168,9 @@ impl Comparison<'_> {
         }
     }
 
-    /// For [split](Series::split) series. The high parts differ exactly, and so do the low parts of
-    /// integers, so a difference is rounded only once, when the two are added.
+    /// Writes the distances between [split](Series::split) series. The high parts differ exactly,
+    /// and so do the low parts of integers, so a difference is rounded only once, when the two are
+    /// added.
     fn write_split(&self, out: &mut [[f64; LANES]]) {
         let metric = self.metric.simplified(self.x.features() / 2);
         let panels = self.panels.chunks_exact(self.x.features());
@@ -187,12 +191,13 @@ impl Comparison<'_> {
     }
 }
 
-/// A tile's rows from `top` on, against some features of some panels.
+/// One piece of work: the rows of the tile that begins at `top`, against a range of panels, over a
+/// range of features.
 struct Slab {
     top: usize,
     features: Range<usize>,
     panels: Range<usize>,
-    /// The vectors from one row of sums to the next.
+    /// How many vectors lie between the starts of two rows of sums.
     pitch: usize,
 }
 

@@ -29,18 +29,19 @@ pub(crate) trait LazyGrid: Sync {
         false
     }
 
-    /// Itself, if it only picks columns from another grid.
+    /// This grid as [`Columns`], if it only picks columns from another grid.
     fn as_columns(&self) -> Option<&Columns<'_>> {
         None
     }
 
-    /// Itself, if its cells are the distances between two series that it holds.
+    /// This grid as a [`Pairwise`], if its cells are the distances between two series that it
+    /// holds.
     fn as_pairwise(&self) -> Option<&Pairwise> {
         None
     }
 
-    /// Computes `area` into `buffer`. It is quickest to read row by row, or if it will be read
-    /// `transposed`, column by column.
+    /// Computes the requested area into `buffer`. The result is laid out to be read row by row, or
+    /// column by column if the request is `transposed`.
     fn window<'b>(&'b self, request: WindowRequest, buffer: &'b mut Buffer) -> Result<Grid<'b>>;
 }
 
@@ -87,7 +88,7 @@ impl<'a> LazyFeed<'a> {
         Self { grid, backend, buffer: Buffer::new() }
     }
 
-    /// The same grid, with a window of its own.
+    /// A second feed of the same grid, with a buffer of its own.
     pub fn another(&self) -> Self {
         Self::new(self.grid, self.backend)
     }

@@ -111,15 +111,17 @@ impl Pairwise {
         out[0][col % LANES]
     }
 
-    /// For series of one plain feature, whose distances are the sizes of their differences: both
-    /// series, and whether those sizes are squared.
+    /// Both series, and whether their differences are squared, if each distance is just the
+    /// absolute or squared difference of two numbers. That needs one feature, and a metric other
+    /// than cosine.
     pub(crate) fn as_flat(&self) -> Option<([&Series; 2], bool)> {
         (self.x.features() == 1 && self.metric != Metric::Cosine)
             .then_some(([&self.x, &self.y], self.metric == Metric::SqEuclidean))
     }
 
-    /// The shape of the first series or the second, and each value, a sample after a sample. Under
-    /// [`Metric::Cosine`] only their directions are kept, so there are none.
+    /// The shape of series `which`, 0 or 1, and a function that gives its values by index, sample
+    /// after sample. It is `None` under [`Metric::Cosine`], which keeps only the samples'
+    /// directions.
     pub(crate) fn samples(&self, which: usize) -> Option<(Pos, impl Fn(usize) -> f64)> {
         let series = [&self.x, &self.y][which];
         let parts = 1 + usize::from(series.is_split());
@@ -183,7 +185,7 @@ impl LazyGrid for Pairwise {
     fn window<'b>(&'b self, request: WindowRequest, buffer: &'b mut Buffer) -> Result<Grid<'b>> {
         let WindowRequest { area, transposed, backend } = request;
         let Area { rows, cols } = area.clone().transposed_if(transposed);
-        // A tall window that is narrower than a vector fills the lanes better on its side.
+        // A tall window that is narrower than a vector fills the lanes better if it is transposed.
         let is_thin = cols.len() < LANES && rows.len() >= 4 * LANES;
         Ok(self.distances(backend, area, transposed != is_thin, buffer))
     }

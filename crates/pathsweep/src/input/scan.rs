@@ -9,7 +9,7 @@ use crate::runtime::Reporter;
 use crate::simd::{Backend, autovectorize};
 use crate::{Grid, Result};
 
-/// Enough cells to make up for beginning a loop.
+/// The fewest cells to check in one loop, so that the cost of starting the loop does not matter.
 const RUN: usize = 1024;
 
 impl Grid<'_> {
@@ -20,7 +20,8 @@ impl Grid<'_> {
         backend: Backend,
         reporter: &mut Reporter,
     ) -> Result<Option<Pos>> {
-        /// It has no early exit, so that the compiler vectorises it.
+        /// Whether all the cells are within the range. There is no early exit, so that the compiler
+        /// vectorises the loop.
         #[inline(always)]
         fn are_within<C: Value>(cells: &[C], (low, high): (f64, f64)) -> bool {
             cells

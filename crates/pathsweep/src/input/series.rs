@@ -29,8 +29,8 @@ impl CacheLine {
     }
 }
 
-/// A series without the samples at its end that are all NaN. One that has no others stays as it is,
-/// to be refused.
+/// A series without the samples at its end that are all NaN. A series of nothing but such samples
+/// is left as it is, and is refused later.
 pub(crate) fn unpadded(series: Grid<'_>) -> Grid<'_> {
     let is_nan = |row, col| series.get(row, col).is_some_and(|value| value.to_f64().is_nan());
     let last = (0..series.rows).rfind(|&row| !(0..series.cols).all(|col| is_nan(row, col)));
@@ -70,8 +70,8 @@ impl Series {
         Ok(series)
     }
 
-    /// This series again, from its `grid`, with two features in place of each: a multiple of 2^32,
-    /// and the rest. Both are exact, even for integers that an `f64` would round.
+    /// Reads this series again from its `grid`, and splits each feature into two: a multiple of
+    /// 2^32, and the remainder. Both are exact, even for integers that an `f64` would round.
     pub fn split(&self, grid: Grid<'_>) -> Result<Self> {
         fn parts<C: Value>(cell: C) -> [f64; 2] {
             const UNIT: f64 = (1u64 << 32) as f64;
@@ -102,8 +102,8 @@ impl Series {
         self.features
     }
 
-    /// The samples in panels of eight. A panel has a line for each feature, with a sample to a lane.
-    /// The last is filled up with zeros.
+    /// The samples in panels of eight. A panel has a line for each feature, with a sample to a
+    /// lane. The last panel is filled up with zeros.
     pub fn lines(&self) -> &[CacheLine] {
         &self.lines
     }
@@ -113,7 +113,7 @@ impl Series {
         self.lines[sample / LANES * self.features + feature].0[sample % LANES]
     }
 
-    /// No value is larger in size than this.
+    /// A bound on the absolute values in the series.
     pub fn largest(&self) -> f64 {
         self.largest
     }
@@ -145,7 +145,8 @@ impl Series {
         }
     }
 
-    /// The largest size among the values, if all are fit to compare.
+    /// The largest absolute value, or an error if any value is NaN or too large to take distances
+    /// from.
     fn check(&self, name: &dyn Display) -> Result<f64> {
         // Past this a distance could overflow, and pass for a wall.
         let limit = (f64::MAX / self.features as f64).sqrt() / 4.0;

@@ -27,7 +27,7 @@ pub trait RowSource {
         false
     }
 
-    /// Makes `row` the next to be read. It is one that has been read before.
+    /// Makes `row` the next to be read. The solver asks only for a row that has been read before.
     fn seek(&mut self, row: usize) -> Result<()> {
         Err(Error::saying(ErrorKind::Io, phrase!("this source cannot go back to row {row}", row)))
     }
@@ -45,7 +45,8 @@ pub trait RowSource {
         None
     }
 
-    /// The same, in words that can be translated. This project's own sources give this one.
+    /// Like [`locate`](Self::locate), but in words that can be translated. This project's own
+    /// sources implement this method instead.
     #[doc(hidden)]
     fn place(&self, cell: (usize, usize)) -> Option<Phrase> {
         self.locate(cell).map(|place| phrase!("{place}", place))

@@ -10,9 +10,10 @@ use crate::area::{Area, Pos};
 use crate::runtime::Spill;
 use crate::{Grid, Result};
 
-/// More than this to a block or a panel gains no speed.
+/// Blocks and panels larger than this are no faster.
 const MOST_BYTES_AT_ONCE: usize = 16 << 20;
 
+/// A block that has been spilled: its area of the grid, and its offsets in the spill.
 struct Chunk {
     area: Area,
     kind: CellType,
@@ -25,12 +26,12 @@ pub(crate) struct Spool {
     turned: bool,
     spill: Spill,
     chunks: Vec<Chunk>,
-    /// Of the lines served.
+    /// The shape of the grid as it is served, after any turning.
     shape: Pos,
     kind: Option<CellType>,
     has_walls: bool,
     bytes_at_once: usize,
-    /// The lines last put together, and which they are.
+    /// The lines that were last assembled from the chunks. `panel_rows` says which lines they are.
     panel: Buffer,
     panel_rows: Range<usize>,
     scratch: Buffer,
@@ -110,7 +111,8 @@ impl Spool {
         self.shape.0 * self.row_bytes()
     }
 
-    /// Puts all the lines together in memory, so that any window is at hand. No more may be pushed.
+    /// Puts all the lines together in memory, so that any window can be served without a read. No
+    /// more rows may be pushed afterwards.
     pub fn gather(&mut self) -> Result<()> {
         if !self.chunks.is_empty() {
             self.load(0..self.shape.0)?;

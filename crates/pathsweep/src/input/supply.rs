@@ -10,6 +10,7 @@ pub struct Input<'a> {
     pub(crate) grids: Vec<(String, Supply<'a>)>,
 }
 
+/// Where the cells of one grid come from.
 pub(crate) enum Supply<'a> {
     Grid(Grid<'a>),
     Lazy(&'a dyn LazyGrid),
@@ -31,7 +32,7 @@ impl Supply<'_> {
         matches!(self, Self::Lazy(grid) if grid.is_between_series())
     }
 
-    /// The same supply, for a shorter time.
+    /// Borrows the same supply for a shorter lifetime.
     pub fn reborrow(&mut self) -> Supply<'_> {
         match self {
             Self::Grid(grid) => Supply::Grid(*grid),

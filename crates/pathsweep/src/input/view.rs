@@ -155,7 +155,8 @@ impl<'a> Grid<'a> {
         self.rows > 1 && self.cols > 1 && row_stride != 0 && row_stride.abs() < col_stride.abs()
     }
 
-    /// The place about so many `cells` past the first, if the caller's array runs on to there.
+    /// A prefetch that starts about `cells` cells past this window's first cell. It does nothing
+    /// unless the caller's array goes on that far, in row-major order.
     pub(crate) fn prefetch(self, cells: usize) -> Prefetch {
         let (strides, pitch) = (self.layout, self.layout.row_stride.unsigned_abs());
         if strides.col_stride != 1 || strides.row_stride <= 0 {

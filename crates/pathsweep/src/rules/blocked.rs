@@ -49,7 +49,8 @@ impl fmt::Display for Blocked {
 #[derive(Clone, Copy)]
 pub(crate) struct WallValue<C> {
     value: C,
-    /// The extreme float that the number is a rounded form of, or else `value` again.
+    /// The extreme `f32` or `f64` that the number is a rounded form of, if there is one. Otherwise
+    /// it equals `value`.
     extreme: C,
     is_nan: bool,
 }
@@ -69,7 +70,8 @@ impl<C: Value> WallValue<C> {
     }
 }
 
-/// The extreme floats are common no-data values, which most tools print to six digits.
+/// The greatest or least `f32` or `f64`, if `value` is a rounded form of it. Those are common
+/// no-data values, and most tools print them to only six digits.
 fn extreme_near(value: f64) -> Option<f64> {
     let is_near = |extreme: &f64| (value.abs() / extreme - 1.0).abs() < 1e-5;
     Some([f32::MAX.into(), f64::MAX].into_iter().find(is_near)?.copysign(value))

@@ -53,7 +53,7 @@ impl Chain {
         Ok(Self { steps: vec![Move::new(down.0, across.0)], jump: [down.1, across.1] })
     }
 
-    /// The one step that goes as far as all of these.
+    /// The single step that goes as far as the whole chain.
     pub(super) fn whole(&self) -> Move {
         let add = |a: Move, b: &Move| Move::new(a.dr + b.dr, a.dc + b.dc);
         self.steps.iter().fold(Move::new(0, 0), add)

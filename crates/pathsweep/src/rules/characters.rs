@@ -13,17 +13,19 @@ pub struct Characters {
     other: Option<Option<Number>>,
     /// Whether each character that has a number gives its code point instead.
     gives_codes: bool,
-    /// With code points, the value that is `blocked`. No reader could tell that from them.
+    /// The `blocked` number, when characters give their code points. It is applied here, since a
+    /// reader that sees only code points could not compare them with it.
     blocked: Option<f64>,
 }
 
 impl Characters {
-    /// The value of a character, which is `None` for a wall; or `None` if it has no value. A digit
+    /// The value of a character: `Some(None)` for a wall, and `None` if it has no value. A digit
     /// stands for itself unless it is named.
     pub fn get(&self, character: char) -> Option<Option<Number>> {
         let named = self.iter().find(|&(named, _)| named == character).map(|(_, value)| value);
         let digit = || character.to_digit(10).map(|digit| Some(Number::Int(digit.into())));
-        // These two are what is left of bytes that were no text.
+        // Control characters and the replacement character come from bytes that were not text, so
+        // `else` does not cover them.
         let is_text = !character.is_control() && character != char::REPLACEMENT_CHARACTER;
         let value = named.or_else(digit).or(self.other.filter(|_| is_text))?;
         let value = value.filter(|value| Some(value.to_f64()) != self.blocked);
@@ -42,7 +44,8 @@ impl Characters {
         self.named.iter().copied()
     }
 
-    /// These characters, giving their code points. They take over a number that is `blocked`.
+    /// Makes these characters give their code points. If `blocked` is a number, it is taken out of
+    /// there and applied by the characters instead.
     pub(super) fn giving_codes(self, blocked: &mut Option<Blocked>) -> Self {
         let blocked = match blocked.take_if(|blocked| matches!(blocked, Blocked::Number(_))) {
             Some(Blocked::Number(number)) => Some(number.to_f64()),
@@ -83,8 +86,8 @@ impl FromStr for Characters {
     fn from_str(text: &str) -> Result<Self> {
         let (mut characters, mut rest) = (Self::default(), text);
         while !rest.is_empty() {
-            // A space, a comma or an equals sign may be the character named, so the sign that
-            // follows it decides.
+            // The character that is named may itself be a space, a comma or an equals sign. So an
+            // entry is recognised by the equals sign that follows its first character.
             let mut chars = rest.chars();
             let first = (chars.next(), chars.as_str().strip_prefix('='));
             match rest.strip_prefix("else=").map_or(first, |after| (None, Some(after))) {

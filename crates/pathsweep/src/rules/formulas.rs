@@ -5,23 +5,25 @@ use crate::{Characters, Spacing};
 
 /// The names for a cell: its value, its place and its character.
 pub const CELL: [&str; 4] = ["cell", "row", "col", "char"];
-/// The same for the cell that a step leaves.
+/// The names for the cell that a step leaves.
 pub const PREVIOUS_CELL: [&str; 4] = ["prev", "prev_row", "prev_col", "prev_char"];
 /// The names for a step's move.
 pub const MOVE: [&str; 4] = ["move", "dr", "dc", "length"];
 /// The names for the input.
 pub const INPUT: [&str; 3] = ["grid", "rows", "cols"];
-/// The names for two series. Unlike the others, a user may take these for something else.
+/// The names for two series. Unlike the others, these may be declared by a user to mean something
+/// else.
 pub const SERIES: [&str; 2] = ["x", "y"];
 
 /// The keys that hold formulas, parsed, and with their names checked.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[expect(missing_docs, reason = "a field with no comment is the key of its name")]
 pub struct Formulas {
-    /// Those of `let` that some formula reads.
+    /// The constants of `let` that some formula reads.
     pub constants: Vec<(String, Constant)>,
     pub size: Option<[Formula; 2]>,
-    /// The tests after `where`. A cell that passes any is a start, beside the places that are named.
+    /// The formulas after `where` in `start`. A cell for which any is true is a start, as well as
+    /// the places that are named.
     pub starts: Vec<Formula>,
     pub ends: Vec<Formula>,
     pub blocked: Option<Formula>,
@@ -39,9 +41,11 @@ pub struct Formulas {
     pub stays: bool,
     /// What `length` is measured by.
     pub spacing: Option<Spacing>,
-    /// Whether a jump may not undo the one before it. No automaton knows that in advance.
+    /// Whether `no-reverse` applies to jumps. The automaton cannot enforce that, since a jump's
+    /// offset is not known until it is made.
     pub bars_reversing_jumps: bool,
-    /// If a formula reads characters, their values. The input then holds their code points.
+    /// The values of the characters, if a formula reads `char` or `prev_char`. The input then holds
+    /// code points in place of values.
     pub characters: Option<Characters>,
 }
 
@@ -69,7 +73,8 @@ impl Formulas {
         self.each().any(|formula| formula.reads(name))
     }
 
-    /// The first key that says something of steps or scores, beyond which cells there are.
+    /// The first key whose formula affects steps or scores. Keys that only say which cells there
+    /// are, or where paths start and end, do not count.
     pub fn key_about_steps(&self) -> Option<&'static str> {
         let keys = [
             ("state", !self.states.is_empty()),

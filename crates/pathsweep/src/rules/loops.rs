@@ -39,7 +39,8 @@ pub(super) fn can_loop(moves: &[MoveRule], no_reverse: bool, wrap: bool) -> bool
 fn fit_in_half_plane(offsets: &[Displacement]) -> bool {
     let cross = |a: Displacement, b: Displacement| a.0 * b.1 - a.1 * b.0;
     let dot = |a: Displacement, b: Displacement| a.0 * b.0 + a.1 * b.1;
-    // If they do, this is the one furthest clockwise, and the rest are less than a half turn on.
+    // If the offsets do fit, `edge` is the one furthest clockwise, and all the others lie less than
+    // half a turn from it.
     let Some(edge) = offsets
         .iter()
         .copied()

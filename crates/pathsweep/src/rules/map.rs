@@ -36,13 +36,14 @@ impl MapPoint {
         self.is_lon_lat
     }
 
-    /// From two angles that each end in a point of the compass, in either order.
+    /// Parses two angles that each end in a point of the compass, such as `127.01E,37.52N`, in
+    /// either order.
     fn of_angles(text: &str) -> Option<Self> {
         let angle = |text: &str, [plus, minus]: [char; 2], most: f64| {
             let text = text.trim().to_ascii_uppercase();
             let number = text.strip_suffix([plus, minus])?.trim_end_matches([' ', '°']);
             let degrees = finite(number).filter(|degrees| degrees.abs() <= most)?;
-            // -5W could mean either side.
+            // An angle such as -5W is refused, since it could mean east or west.
             if text.ends_with(minus) { (degrees >= 0.0).then_some(-degrees) } else { Some(degrees) }
         };
         let both = |lon, lat| angle(lon, ['E', 'W'], 360.0).zip(angle(lat, ['N', 'S'], 90.0));
@@ -162,13 +163,14 @@ impl Rules {
         self.spacing == Some(Spacing::Map) || places.any(|place| matches!(place, Place::Point(_)))
     }
 
-    /// These rules, with cells in place of the points of `map`, and with its spacing. That of
-    /// `terrain` becomes the true shape of a cell, in widths of the cell at the centre.
+    /// These rules, with cells in place of the points of `map`, and with its spacing. The spacing
+    /// that `terrain` presets becomes the true shape of a cell, in units of the width of the cell
+    /// at the map's centre.
     ///
     /// Sizes that vary by row are not a key, so [`to_builder`](Self::to_builder) does not keep them.
     ///
     /// # Errors
-    /// Those of `map`, with the key that met them.
+    /// Any error from `map`, with the name of the key that caused it.
     pub fn on_map(&self, map: &dyn Map) -> Result<Self> {
         let locate = |key: &str, places: &[Place]| {
             let locate = |&place| match place {
@@ -216,8 +218,9 @@ impl Rules {
         Ok(Self { row_sizes, ..keys.build()? })
     }
 
-    /// How many times as long a `step` into `row` is as one at the map's centre, if that varies. It
-    /// takes the mean size of the cells in the rows that it leaves and enters.
+    /// The length of a `step` into `row`, divided by its length at the map's centre; or `None` if
+    /// cells do not vary in size. The length comes from the mean size of the cells in the rows that
+    /// the step leaves and enters.
     pub(crate) fn stretch(&self, step: Move, row: usize) -> Option<f64> {
         let (Some(sizes), Some(Spacing::Cell(height, width))) = (&self.row_sizes, self.spacing)
         else {

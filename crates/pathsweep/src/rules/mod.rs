@@ -66,7 +66,7 @@ pub struct Rules {
     pub(crate) transpose: bool,
     /// The names of the grids that steps pay from, in the order of their numbers; then those of `let`.
     pub(crate) grids: Vec<String>,
-    /// How many of those steps pay from.
+    /// How many of `grids`, counted from the first, hold penalties or transitions.
     pub(crate) cost_grids: usize,
     pub(crate) can_loop: bool,
     pub(crate) formulas: Option<Arc<Formulas>>,
@@ -267,7 +267,7 @@ impl Rules {
     }
 
     /// Rules with the same legal paths as these, as long as no cell is a wall and no grid forbids a
-    /// step; but whose steps cost nothing on cells of 0. There are none for `transitions`.
+    /// step; but whose steps cost nothing on cells of 0. It is `None` under `transitions`.
     pub(crate) fn without_costs(&self) -> Option<Self> {
         let free = |rule: &MoveRule| MoveRule { penalty: Number::Int(0), grid: None, ..*rule };
         let steps = match &self.steps {

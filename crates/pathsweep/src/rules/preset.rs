@@ -46,8 +46,9 @@ named!(Preset, "preset",
     "terrain" => Terrain, "walk" => Walk, "msm" => Msm, "twe" => Twe, "erp" => Erp,
 );
 
-/// A split or a merge also pays for how far its sample lies outside the range of its two neighbours:
-/// the one before it, and the one across. That is the size of the median of 0 and its two differences.
+/// A split or a merge also pays for how far its sample lies outside the range of its two
+/// neighbours: the one before it, and the one that it is paired with in the other series. That
+/// distance is the absolute value of the median of 0 and its differences from those two.
 const MSM: &str = "abs(x[row] - y[col]) if dr == dc \
     else c + abs(min(max(x[row] - y[col], min(x[row] - x[prev_row], 0)), max(x[row] - x[prev_row], 0))) if dr \
     else c + abs(min(max(x[row] - y[col], min(y[prev_col] - y[col], 0)), max(y[prev_col] - y[col], 0)))";

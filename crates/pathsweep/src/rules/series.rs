@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use crate::{Error, Preset, Result, Rules};
 
 impl Rules {
-    /// Refuses series of several `features`, if the cost is that of a preset for one.
+    /// Refuses series of several `features`, if the cost comes from a preset that takes only one
+    /// feature.
     pub(crate) fn check_features(&self, features: usize) -> Result<()> {
         match (self.stated.0.preset, &self.stated.0.cost) {
             (Some(preset @ (Preset::Msm | Preset::Twe | Preset::Erp)), None) if features > 1 => {

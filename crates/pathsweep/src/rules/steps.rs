@@ -39,7 +39,7 @@ pub(crate) struct Reach {
 }
 
 impl Steps {
-    /// Empty unless there are `moves`.
+    /// Every step of every move. It is empty under `reach` or `transitions`.
     #[inline(always)]
     pub fn moves(&self) -> &[MoveRule] {
         if let Self::Moves(moves) = self { moves } else { &[] }

@@ -1,7 +1,7 @@
 //! `max-score`, applied to an engine's answers.
 //!
-//! The rule is only that a score above it does not count. So every engine keeps it by having its
-//! answer cut off here, and a search also saves the work of going beyond it.
+//! The rule says only that a higher score does not count. So it holds for every engine once the
+//! answers are cut off here. A search also uses it to stop early.
 
 use crate::error::phrase;
 use crate::{Error, ErrorKind, Number, Result, Rules, ScoreTable, Scores, Solution, Verdict};
@@ -37,7 +37,7 @@ impl Rules {
             Ok(solution) if !self.admits(solution.best().score) => {
                 Err(none().suggest("raise it", "max-score", solution.best().score))
             }
-            // A search has not looked far enough to know of any other cause.
+            // A search stops at `max-score`, so it cannot tell whether a dearer path exists.
             Err(error) if error.kind() == ErrorKind::NoPath && self.can_loop => {
                 Err(none().advise("raise it"))
             }

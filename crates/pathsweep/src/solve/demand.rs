@@ -13,6 +13,7 @@ const NODE_BYTES: usize = 64;
 /// The rows to allow for in a stream that does not say how many it has.
 const LIKELY_ROWS: usize = 4096;
 
+/// What a question needs: whether its input is held, and how much it keeps for each node.
 #[derive(Clone, Copy)]
 pub(crate) struct Demand {
     /// Whether the input must be held.
@@ -23,7 +24,7 @@ pub(crate) struct Demand {
 /// What a question keeps for each node.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Keeps {
-    /// Only what a solve does.
+    /// Only the scores that a solve keeps.
     Scores,
     /// A few numbers.
     Values,
@@ -67,8 +68,9 @@ impl Demand {
             .raise_budget_to(named + more)
     }
 
-    /// The same for a refusal by the question's own engine. Only a count has stages after that one:
-    /// it may first find the best score, and its digits grow as it goes.
+    /// Like [`raise`](Self::raise), for a refusal by the question's own engine. Only a count needs
+    /// this, since only a count has later stages: it may first find the best score, and its digits
+    /// grow as it goes.
     pub(super) fn raise_for_counts(
         self,
         refusal: Error,
@@ -90,8 +92,8 @@ fn deepest_step(machine: &Machine, plan: Plan) -> usize {
     depths.fold(1, usize::max)
 }
 
-/// The room for one exact count of the paths across a grid of this shape. Only paths that wind to and
-/// fro over much of the grid can be more numerous.
+/// An estimate of the bytes in one exact count of the paths across a grid of this shape. It falls
+/// short only for paths that wind to and fro over much of the grid.
 fn count_bytes(machine: &Machine, (rows, cols): Pos) -> usize {
     let (steps, ways) = match &machine.motion {
         Motion::Steps(steps) => (rows.saturating_add(cols), steps.len()),
@@ -101,6 +103,6 @@ fn count_bytes(machine: &Machine, (rows, cols): Pos) -> usize {
     let bits = |choices: usize| choices.max(1).ilog2() as usize + 1;
     // A path that can go both ways along a row may leave it at any column.
     let exit_bits = if machine.automaton.bars_reversing() { bits(rows.max(cols)) } else { 0 };
-    // The digits double their room when they outgrow it.
+    // A big integer doubles its allocation as it grows, so allow two bytes for every eight bits.
     64 + steps.saturating_mul(bits(ways) + exit_bits) / 4
 }

@@ -200,7 +200,7 @@ fn open(
     result.map_err(|error| cells.locate(error))
 }
 
-/// A feed that can be read in any order, and again.
+/// Turns `supply` into a feed that can be read in any order, and more than once.
 fn hold<'a>(
     supply: Supply<'a>,
     holding: Holding,

@@ -110,8 +110,9 @@ impl<'a> Solver<'a> {
         self
     }
 
-    /// Calls `watcher` on the calling thread, some hundreds of times a second. If it breaks, the
-    /// solve stops with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled).
+    /// Calls `watcher` on the calling thread, some hundreds of times a second. If it returns
+    /// [`ControlFlow::Break`], the solve stops with
+    /// [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled).
     pub fn watch(self, watcher: &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync)) -> Self {
         Self { watcher: Some(watcher), ..self }
     }
@@ -138,7 +139,8 @@ impl<'a> Solver<'a> {
     /// outside the memory budget.
     ///
     /// # Errors
-    /// As for [`solve`](Self::solve), but the lack of a path is none; and for [`Goal::Both`](crate::Goal::Both).
+    /// As for [`solve`](Self::solve), but having no path is not an error.
+    /// [`Goal::Both`](crate::Goal::Both) is refused.
     pub fn table<'i>(&self, input: impl Into<Input<'i>>) -> Result<ScoreTable> {
         let table = match self.rules.formulas {
             Some(_) => formulas::table(self, input.into()),

@@ -10,14 +10,16 @@ use crate::problem::{Feed, Feeds, Outcome, Problem, Task};
 use crate::rules::{Steps, Values};
 use crate::{Error, ErrorKind, Grid, Move, Number, Place, Result, Rules, Solver};
 
-/// Other rules are tried only while they take no more steps than this, which is a fraction of a
-/// second. A wider band may also take 16 times the steps of the band given.
+/// To find the cause, the solve is repeated under other rules, but only if that takes at most this
+/// many steps, which is a fraction of a second. A wider band may also take up to 16 times the steps
+/// of the band given.
 const MOST_STEPS_TO_TRY: u128 = 600_000_000;
 
 /// The error for a solve that found no path.
 #[cold]
 pub(super) fn diagnose(job: &mut Job, failure: Outcome<Number>) -> Error {
-    // A turned sweep can name only the first column that is not reached. Rows are what the rules speak of.
+    // A sweep along the rules' columns can name only the first column that is not reached, but the
+    // rules speak of rows. So sweep again along the rows, if the input can be read again.
     let rules = job.rules;
     if let (Feed::View(_) | Feed::Lazy(_), Some(plan)) =
         (&job.task.feeds.cells, job.plan().unturned(rules.machine()))
@@ -112,7 +114,8 @@ fn obstacle(rules: &Rules, problem: &Problem, reached: Range<usize>) -> Phrase {
     }
 }
 
-/// The error for an alignment, in which each token takes at least one frame.
+/// The error for an alignment that has more tokens than frames, if this is one. Each token needs at
+/// least one frame.
 fn too_few_frames(rules: &Rules, problem: &Problem) -> Option<Error> {
     let shape = problem.orientation.swap(problem.shape());
     let ((frames, tokens), names) = match rules.transpose {
@@ -198,7 +201,8 @@ fn steps(problem: &Problem, cells: u128, width: usize) -> u128 {
     cells.saturating_mul(passes as u128 * each as u128)
 }
 
-/// Whether `job` finds a path. One that fails, as on a forbidden cell, does not.
+/// Whether `job` finds a path. Any error but a cancellation, such as a forbidden cell, counts as no
+/// path.
 fn has_path(mut job: Job) -> Result<bool> {
     match job.outcomes() {
         Ok((_, outcomes)) => Ok(matches!(outcomes[0], Outcome::Found { .. })),

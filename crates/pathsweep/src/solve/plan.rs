@@ -55,7 +55,8 @@ impl Plan {
         }
     }
 
-    /// If this is a sweep along the rules' columns, the one along their rows.
+    /// If this plan sweeps along the rules' columns, the plan that sweeps along their rows, if
+    /// there is one.
     pub fn unturned(self, machine: &Machine) -> Option<Self> {
         let orientation = sweep_orientation(machine, machine.transposed)
             .filter(|_| self.orientation.transposed != machine.transposed)?;
@@ -67,8 +68,9 @@ impl Plan {
         self.method == Method::Sweep && can_stream(machine, self.orientation, source)
     }
 
-    /// Shares out the `whole` budget. A sweep can make good use of half, for an input that `is_held`. The other
-    /// methods read that only once.
+    /// Sets aside a share of the `whole` budget for an input that `is_held`. A sweep may read the
+    /// input several times, so the input gets half. The other methods read it only once, so it gets
+    /// an eighth.
     pub fn budget(self, whole: Budget, is_held: bool) -> Budget {
         let share = if self.method == Method::Sweep { 2 } else { 8 };
         Budget { held_share: is_held.then_some(share), ..whole }
@@ -113,7 +115,7 @@ pub(crate) fn sweep_orientation(machine: &Machine, transposed: bool) -> Option<O
         return None;
     }
     let sideways = || moves().filter(|step| step.dr == 0);
-    // A chain may step along a row that is a ring, and no cell of a ring comes first.
+    // Under `wrap` a row is a ring, so if a chain steps along it, no cell can be settled first.
     if machine.wraps && sideways().next().is_some() {
         return None;
     }
@@ -133,7 +135,8 @@ fn moves_in(machine: &Machine, orientation: Orientation) -> impl Iterator<Item =
     machine.motion.steps().iter().map(move |&step| orientation.turn(step, machine.transposed))
 }
 
-/// What would slow a sweep in some orientation. They compare in this order, the worst first.
+/// What would slow a sweep in some orientation. The fields are compared in order, so the worst
+/// drawback comes first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Drawbacks {
     /// The whole input must be read before the sweep can begin.
@@ -142,7 +145,7 @@ struct Drawbacks {
     goes_both_ways: bool,
     /// A move goes along the row, and the quick kernel for time warping does not serve.
     needs_general_wavefront: bool,
-    /// The rows are too few to fill the lanes of that kernel.
+    /// The rows are too few to fill the lanes of the kernel for time warping.
     fills_few_lanes: bool,
     /// The rows run across the order of the cells in memory.
     is_across_memory: bool,
@@ -228,8 +231,8 @@ fn can_stream(machine: &Machine, orientation: Orientation, source: &dyn RowSourc
         && (source.shape().is_some() || !needs_height)
 }
 
-/// How many rows up from the bottom of a sweep a `place` is, if it is counted from there. The place is
-/// one of a machine that may be `transposed`.
+/// How many rows above a sweep's last row `place` lies; or `None` if the place is not counted from
+/// that edge. `transposed` says whether the machine that names the place is transposed.
 fn rows_from_bottom(place: Place, orientation: Orientation, transposed: bool) -> Option<isize> {
     match (place, orientation.transposed == transposed) {
         (Place::Cell(row, col), _) => {

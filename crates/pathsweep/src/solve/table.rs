@@ -19,9 +19,11 @@ pub struct ScoreTable {
 /// Some scores: those of a [`ScoreTable`], row after row, or those of the ends.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Scores {
-    /// Of an exact solve. A cell that no path reaches holds `i64::MAX`, which no score is.
+    /// The scores of an exact solve. A cell that no path reaches holds `i64::MAX`, which is never a
+    /// score.
     Int(Vec<i64>),
-    /// Of a float solve. A cell that no path reaches holds infinity, negative under `max`.
+    /// The scores of a float solve. A cell that no path reaches holds infinity, negative under
+    /// `max`.
     Float(Vec<f64>),
 }
 
@@ -49,7 +51,8 @@ impl ScoreTable {
         self.scores
     }
 
-    /// Enters the `scores` of `area`, which are as an engine has them.
+    /// Enters the `scores` of `area`. They come as an engine has them: in the problem's
+    /// orientation, and negated under `max`.
     pub(super) fn enter(&mut self, problem: &Problem, area: &Area, scores: Grid<'_>) {
         let (top, left) = problem.orientation.to_input(area.clone(), problem.shape()).corner();
         let scores = problem.orientation.view_as_input(scores);
@@ -58,7 +61,8 @@ impl ScoreTable {
 }
 
 impl Scores {
-    /// Room for `count` scores of a job. They stand for no path, unless all `will_be_entered`.
+    /// Room for `count` scores of a job. Each starts as the value for no path, unless they all
+    /// `will_be_entered` and so need no filling.
     pub(super) fn new(job: &mut Job, count: usize, will_be_entered: bool) -> Result<Self> {
         let goal = job.rules.goal;
         if goal == Goal::Both {
@@ -85,12 +89,13 @@ impl Scores {
             (values, block): (&[T], Grid<'_>),
             (first, pitch): (usize, usize),
         ) {
-            // The floor is the worst term of a path that has none.
+            // Under `combine` worst, a path with no terms holds `FLOOR`, and is reported as 0.
             let plain =
                 move |score: T| if score == T::FLOOR { T::ZERO } else { score.negate_if(is_max) };
             let (from, shape) = ((values, block.layout), block.shape());
             match out {
-                // Adding zero turns -0.0 into 0.0, on which instruction sets disagree.
+                // Adding zero turns -0.0 into 0.0, since instruction sets disagree on the sign of a
+                // zero.
                 Scores::Float(out) => {
                     zip_cells(from, shape, (&mut out[first..], pitch), |score, place| {
                         *place = plain(score).to_f64() + 0.0;

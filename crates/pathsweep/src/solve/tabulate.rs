@@ -39,8 +39,8 @@ impl Job<'_, '_> {
     }
 
     /// Shows `visit` blocks of the best scores into the cells, as an engine has them. Cells that no
-    /// path reaches may be left out. With `ends_only`, so may cells that are no ends, and only
-    /// whole paths count.
+    /// path reaches may be left out. With `ends_only`, cells that are not ends may be left out too,
+    /// and only whole paths count.
     pub(super) fn each_block_of_scores(
         &mut self,
         ends_only: bool,
@@ -104,7 +104,8 @@ impl Job<'_, '_> {
     pub(super) fn end_scores(&mut self) -> Result<Scores> {
         let (machine, shape) = (self.task.machine, self.task.shape());
         let ends = crate::problem::cells_in_input(machine, "end", &machine.ends, shape)?;
-        // The place among the scores of the first end in each row of the input that has any.
+        // For each row of the input that the ends span, the index among the scores of its first
+        // end.
         let mut firsts = pages::with_capacity(ends.hull.rows.len() + 1)?;
         firsts.push(0);
         for row in ends.hull.rows.clone() {

@@ -28,7 +28,8 @@ pub(super) fn check_penalties(matrix: &mut Feed) -> Result<()> {
             return Ok(());
         }
     }
-    // Whole numbers, as in a row of 0 and -9, are rewards that only happen to add up.
+    // A matrix of whole numbers, such as a row of 0 and -9, is taken to hold rewards whose
+    // exponentials sum to 1 only by chance.
     if !has_fraction || rows < 2 {
         return Ok(());
     }

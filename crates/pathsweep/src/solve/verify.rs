@@ -22,7 +22,8 @@ pub(super) fn verify(job: &mut Job, path: &[Pos]) -> Result<Vec<Verdict>> {
         solved => solved,
     };
     let (rules, sum, shape) = (job.rules, job.task.sum(), job.task.shape());
-    // Each cell is listed, and then has an entry in a hash map, which doubles as it grows.
+    // Allow for a list of the path's cells, and for an entry for each in a hash map, which doubles
+    // as it grows.
     pages::expect::<[Pos; 10]>(path.len().saturating_mul(1 + rules.grids.len()))?;
     let unread = Checker { rules, sum, shape, path, values: &Samples::default() };
     let values = &Samples::read(&mut job.task, unread.cells_needed(), path)?;
@@ -70,7 +71,7 @@ impl Samples {
         for (number, feed) in task.feeds.grids.iter_mut().enumerate() {
             let (rows, cols) = feed.shape();
             for &(row, col) in &cells {
-                // One row or column may serve for all.
+                // A grid of penalties may have one row for all rows, or one column for all columns.
                 let value = sample(feed, (row % rows, col % cols), |_| false)?;
                 samples.penalties.extend(value.map(|value| ((number, (row, col)), value)));
             }

@@ -1,4 +1,4 @@
-//! The working of a count, from that of the scores.
+//! Derives the working of a count from the working of the scores.
 
 use std::collections::HashMap;
 
@@ -31,7 +31,8 @@ pub(super) fn working(scored: &Working, is_best: bool, modulo: Option<u64>) -> R
         end.score = Err(RuledOut::NotBest);
     }
 
-    // A search may settle an entry before one that ties with it, so this goes over them until none changes.
+    // A search may settle an entry before another of the same score that leads to it. So the counts
+    // are computed over and over, until none changes.
     let index: HashMap<_, _> =
         working.entries.iter().map(|entry| (entry.cell, entry.layer)).zip(0_usize..).collect();
     let reduced = |count: BigUint| modulo.map_or(count.clone(), |modulo| count % modulo);

@@ -39,7 +39,7 @@ fn work_out(inquiry: &mut Inquiry, questions: Questions) -> Result<Explanation> 
             .into_iter()
             .flatten()
         {
-            // This refuses a count that has no end.
+            // The count is run here only so that it can refuse paths that are infinitely many.
             inquiry.count(Paths::<f64>::new(), is_best)?;
         }
         let route = if is_scored { inquiry.best(&program, room)?.1 } else { None };
@@ -66,7 +66,8 @@ fn work_out(inquiry: &mut Inquiry, questions: Questions) -> Result<Explanation> 
     }
     let (program, mut workings) = (last.expect("there is a goal"), [scored, counted].concat());
 
-    // The entries hold the program's own layers until now. Only those that are shown are kept.
+    // So far the entries hold the program's own layer numbers. Keep only the layers that are shown,
+    // and number those from 0.
     let mut layers: Vec<_> =
         workings.iter().flat_map(|it| &it.entries).map(|entry| entry.layer).collect();
     layers.sort_unstable();

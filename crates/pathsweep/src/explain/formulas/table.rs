@@ -18,7 +18,7 @@ const MOST_STEPS: usize = 1 << 18;
 pub(super) struct NodeTable<'p> {
     program: &'p Program<'p>,
     pub can_loop: bool,
-    /// By node. An entry's layer, and a candidate's, is still the program's own.
+    /// The entry of each node. Entries and candidates still use the program's own layer numbers.
     entries: BTreeMap<u64, TableEntry>,
     /// What a path that stops at each of these nodes scores, and how it closes.
     ends: BTreeMap<u64, (Result<crate::Number, RuledOut>, Option<Closing>)>,
@@ -26,14 +26,14 @@ pub(super) struct NodeTable<'p> {
 }
 
 impl<'p> NodeTable<'p> {
-    /// Adds to `reasons` those for which a formula rules a step out.
+    /// Builds the table, and adds to `reasons` each reason for which a formula rules a step out.
     pub fn new(
         program: &'p Program<'p>,
         reasons: &mut Vec<Phrase>,
         (room, reporter): (Room, &mut Reporter),
     ) -> Result<Self> {
         let walker = &mut Walker::new(program);
-        // Nodes that lead to no end are shown too, unless only they have a loop.
+        // Nodes that lead to no end are shown too, unless every loop lies among those nodes.
         let has_loop = Survey::new(walker, false, room, reporter)?.on_loop.is_some();
         let legal = Survey::new(walker, true, room, reporter)?;
         let is_whole = !has_loop || legal.on_loop.is_some() || legal.order.is_empty();
@@ -144,7 +144,8 @@ impl<'p> NodeTable<'p> {
         }
     }
 
-    /// A start with this `pick`, after this score, that has yet to be tried.
+    /// A candidate with this `pick`, from the score `before`. It describes a start until the caller
+    /// gives it a move, and its own score is yet to be filled in.
     fn candidate(&self, before: Score, pick: u32) -> Candidate {
         let Program { scoring, choices, .. } = self.program;
         Candidate {
@@ -162,8 +163,9 @@ impl<'p> NodeTable<'p> {
         }
     }
 
-    /// Gives a `step` into a cell to its entry. One that is ruled out has no layer of its own, so it goes
-    /// to the entry of the layer that it left, or else to the cell's first.
+    /// Adds `candidate` to the entry that its `step` lands in. A step that is ruled out lands in no
+    /// layer, so it is listed under the cell's entry for the layer that it left, or else under the
+    /// cell's first entry.
     fn offer(
         &mut self,
         (cell, layer): (Pos, u64),
@@ -227,8 +229,9 @@ impl<'p> NodeTable<'p> {
         Some(self.program.node(candidate.from?, candidate.layer? as u64))
     }
 
-    /// The nodes in the order in which a search settles them; or with no loop, each after all that lead
-    /// to it, and otherwise in reading order.
+    /// The nodes in the order in which they are shown. If paths can loop, that is the order in
+    /// which a search settles them. If not, each node comes after all that lead to it, with ties in
+    /// reading order.
     fn order(&self) -> Vec<u64> {
         let (mut onward, mut awaited) = (HashMap::<u64, Vec<u64>>::new(), HashMap::new());
         for (&node, entry) in &self.entries {
@@ -242,7 +245,8 @@ impl<'p> NodeTable<'p> {
                 .iter()
                 .flatten()
                 .for_each(|&source| onward.entry(source).or_default().push(node));
-            // A search settles a node by the first of its best offers.
+            // A search waits for just one of a node's best predecessors. A table waits for every
+            // one.
             let count = if self.can_loop {
                 usize::from(!sources.is_empty() && !sources.contains(&None))
             } else {
@@ -324,7 +328,8 @@ pub(super) fn fits(working: &Working) -> bool {
     can_show(layers.len(), working.entries.len())
 }
 
-/// `working`; or if that has too many entries, only each cell's best and the path's.
+/// Gives `working` as it is if it can be shown whole. Otherwise only each cell's best entry and the
+/// entries on the path are kept.
 pub(super) fn abridged(mut working: Working) -> Working {
     if fits(&working) {
         return working;

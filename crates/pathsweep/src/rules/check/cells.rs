@@ -5,7 +5,8 @@ use crate::area::Pos;
 use crate::{Move, Number, Place, Step};
 
 impl Checker<'_> {
-    /// A cell or a shape, as the rules see it. This is its own inverse.
+    /// A cell or a shape as the rules see it, which under `transpose` is swapped. Applying this
+    /// again gives back the input's coordinates.
     pub(super) fn in_rules(&self, (row, col): Pos) -> Pos {
         if self.rules.transpose { (col, row) } else { (row, col) }
     }
@@ -54,14 +55,16 @@ impl Checker<'_> {
         }
     }
 
-    /// The cells that the line of a legal `step` touches, if the rules care, as it leaves `from`.
+    /// Under `no-corner-cut`, the cells that the line of a legal `step` from `from` touches.
+    /// Without that rule there are none.
     pub(super) fn touched(&self, from: Pos, step: Move) -> Vec<Pos> {
         // A line meets a square unless all four corners lie strictly on one side of it.
         let meets = |sides: [isize; 4]| sides.iter().sum::<isize>().abs() < 4;
         if self.rules.no_corner_cut { self.on_line(from, step, meets) } else { Vec::new() }
     }
 
-    /// The cells between its ends that such a step crosses, if it pays for them, from the last back.
+    /// Under `step` line, the cells that a legal `step` from `from` crosses between its two ends,
+    /// from the last back to the first. Under any other `step` there are none.
     pub(super) fn crossed(&self, from: Pos, step: Move) -> Vec<Pos> {
         if self.rules.step != Step::Line || step.offset() == (0, 0) {
             return Vec::new();
@@ -70,7 +73,9 @@ impl Checker<'_> {
         cells[1..cells.len() - 1].iter().rev().copied().collect()
     }
 
-    /// The cells round a step, from its first on, whose corners lie on such `sides` of its line.
+    /// The cells in the rectangle that a step spans, from its first cell on, that pass the test
+    /// `sides`. The test is told which side of the step's line each corner of a cell lies on: -1,
+    /// 1, or 0 for on the line.
     fn on_line(&self, from: Pos, step: Move, sides: fn([isize; 4]) -> bool) -> Vec<Pos> {
         let ((row, col), (rows, cols)) = (self.in_rules(from), self.in_rules(self.shape));
         let (dr, dc) = step.offset();

@@ -15,26 +15,27 @@ use crate::{Combine, Error, ErrorKind, Goal, Number, Place, Result, Rules, Step,
 
 /// What the input holds, in its own coordinates.
 pub(crate) trait Values {
-    /// `None` for a wall.
+    /// The value of a cell, or `None` for a wall.
     fn cell(&self, cell: Pos) -> Option<Number>;
 
-    /// An entry of the grid of this number, which is `None` if it forbids the step. For `penalties`
-    /// the entry is the cell entered; for `transitions`, the two columns.
+    /// The value at `entry` of the grid numbered `grid`, or `None` if it forbids the step. For
+    /// `penalties`, `entry` is the cell entered. For `transitions`, it is the columns left and
+    /// entered.
     fn penalty(&self, grid: usize, entry: Pos) -> Option<Number>;
 }
 
 /// A path to check.
 pub(crate) struct Checker<'a> {
     pub rules: &'a Rules,
-    /// `None` for an exact sum.
+    /// The float type to sum in, or `None` for an exact sum.
     pub sum: Option<Sum>,
     pub shape: Pos,
     pub path: &'a [Pos],
     pub values: &'a dyn Values,
 }
 
-/// With `wrap` or chains, the same cells may be several lists of moves. So this has the best total
-/// for each possible last move.
+/// The best total so far for each possible last move. There may be several, since with `wrap` or
+/// chains the same cells can be read as different lists of moves.
 type Totals = BTreeMap<LastMove, Total>;
 
 impl Checker<'_> {
@@ -47,16 +48,16 @@ impl Checker<'_> {
             );
         };
         let (step, combine) = (rules.step, rules.combine);
-        let scorer = &mut Adder { sum: self.sum, goal, step, combine, size: 0.0 };
+        let adder = &mut Adder { sum: self.sum, goal, step, combine, size: 0.0 };
 
         let first = self.open_cell(self.path[0]).map_err(|why| self.fault(0, why))?;
         self.check_place(0, "begin at its `start`", &rules.start)?;
-        let opening = scorer.first_cell(first).filter(|_| rules.scores_start());
+        let opening = adder.first_cell(first).filter(|_| rules.scores_start());
         let mut totals = Totals::from([(None, opening)]);
         for step in 1..=end {
             let cells = (self.path[step - 1], self.path[step]);
             totals = self
-                .take_step(scorer, &totals, cells, false)
+                .take_step(adder, &totals, cells, false)
                 .map_err(|why| self.fault(step, why))?;
         }
 
@@ -68,17 +69,17 @@ impl Checker<'_> {
         }
         self.check_via()?;
         if rules.closed {
-            totals = self
-                .take_step(scorer, &totals, (self.path[end], self.path[0]), true)
-                .map_err(|why| {
+            totals = self.take_step(adder, &totals, (self.path[end], self.path[0]), true).map_err(
+                |why| {
                     self.fault(
                         end,
                         format!("`closed` needs a step on to the first cell, but {why}"),
                     )
-                })?;
+                },
+            )?;
         }
-        let best = totals.into_values().reduce(|a, b| if scorer.beats(b, a) { b } else { a });
-        scorer.finish(best.flatten(), self.path.len()).ok_or_else(|| {
+        let best = totals.into_values().reduce(|a, b| if adder.beats(b, a) { b } else { a });
+        adder.finish(best.flatten(), self.path.len()).ok_or_else(|| {
             Error::input("the path's score overflows").advise("scale the cells down").suggest(
                 "sum in f64",
                 "sum",
@@ -90,7 +91,7 @@ impl Checker<'_> {
     /// The totals after a step, which may be the one that `closes` the path; or why it is illegal.
     fn take_step(
         &self,
-        scorer: &mut Adder,
+        adder: &mut Adder,
         totals: &Totals,
         (from, to): (Pos, Pos),
         closes: bool,
@@ -126,8 +127,8 @@ impl Checker<'_> {
                             turn_penalty,
                             local_penalty,
                         };
-                        let total = scorer.add(total, charge);
-                        if next.get(&after).is_none_or(|&best| scorer.beats(total, best)) {
+                        let total = adder.add(total, charge);
+                        if next.get(&after).is_none_or(|&best| adder.beats(total, best)) {
                             next.insert(after, total);
                         }
                     }
@@ -163,7 +164,7 @@ impl Checker<'_> {
     }
 }
 
-/// The error for the `step` of this number in a `path`, where 0 is its first cell.
+/// The error for step number `step` of `path`, where 0 stands for the path's first cell.
 pub(crate) fn illegal_step(path: &[Pos], step: usize, why: Phrase) -> Error {
     let (row, col) = path[step];
     let place = match step.checked_sub(1).map(|before| path[before]) {

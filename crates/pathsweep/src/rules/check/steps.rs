@@ -5,13 +5,13 @@ use crate::area::Pos;
 use crate::rules::{MoveRule, Reach, Steps};
 use crate::{Limit, Move, Number};
 
-/// The number of the last step among the `moves`, and how long it has run.
+/// The index of the path's last step among the steps of the `moves`, and the length of its run.
 pub(super) type LastMove = Option<(usize, usize)>;
 
 /// One way to read a step of the path.
 #[derive(Clone, Copy)]
 pub(super) struct Reading {
-    /// Its number among the steps of the `moves`, if there are any.
+    /// The step's index among the steps of the `moves`; `None` under `reach` or `transitions`.
     pub by: Option<usize>,
     pub weight: Number,
     /// The penalty, and how many times it is paid.
@@ -87,7 +87,8 @@ impl Checker<'_> {
         }
     }
 
-    /// What a grid adds to the penalty of a step, or why the step is forbidden at this place.
+    /// What a grid of `penalties` or `transitions` adds to the penalty of a step, or why the step
+    /// is forbidden at this place.
     pub(super) fn local_penalty(
         &self,
         reading: &Reading,
@@ -121,7 +122,7 @@ impl Checker<'_> {
         step.into_iter().flat_map(|step| self.crossed(from, step)).map(value).collect()
     }
 
-    /// The last step and its run after step `by`, or why it may not be made.
+    /// The [`LastMove`] after taking step `by`, or why that step may not follow the move `before`.
     pub(super) fn last_move_after(
         &self,
         before: LastMove,

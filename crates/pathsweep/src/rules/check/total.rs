@@ -47,25 +47,26 @@ pub(super) struct Charge<'a> {
     pub stretch: Option<f64>,
     /// The cells left and entered.
     pub cells: (Number, Number),
-    /// Those that a long step crosses between them.
+    /// The cells that a long step crosses between those two.
     pub crossed: &'a [Number],
     /// The move's penalty, and how many times it is paid.
     pub penalty: (Number, usize),
     pub turn_penalty: Number,
-    /// From a grid of penalties or of transitions.
+    /// The further penalty that comes from a grid of `penalties` or `transitions`.
     pub local_penalty: Number,
 }
 
 /// A path's score so far, which is `None` until it has a term.
 pub(super) type Total = Option<Amount>;
 
+/// Adds the steps of a path up into its score, and keeps a bound on the rounding.
 pub(super) struct Adder {
-    /// `None` for an exact sum.
+    /// The float type to sum in, or `None` for an exact sum.
     pub sum: Option<Sum>,
     pub goal: Goal,
     pub step: Step,
     pub combine: Combine,
-    /// The sizes of all the terms so far, which bound the rounding.
+    /// The sum of the absolute values of the terms so far, which bounds the rounding.
     pub size: f64,
 }
 

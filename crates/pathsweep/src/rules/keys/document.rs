@@ -25,7 +25,8 @@ pub struct Document<'a> {
 }
 
 impl<'a> Document<'a> {
-    /// Parses `text`. The version is checked first, as a later one may have keys that this lacks.
+    /// Parses `text`. The version is checked first, since a later version may have keys that this
+    /// release does not know.
     pub fn parse(text: &'a str) -> Result<Self> {
         let root = DeTable::parse(text).map_err(|error| {
             let line = line_at(text, error.span().map_or(0, |span| span.start));

@@ -117,7 +117,7 @@ pub(in crate::rules) fn after_where(text: &str) -> Option<&str> {
 
 /// What a [`Text`] can be read as.
 pub(in crate::rules) trait Grammar {
-    /// What stands between its two formulas, if it may be given as a list of them.
+    /// The separator between its two formulas, if it may also be given as a list of two.
     const BETWEEN: Option<&str> = None;
 
     fn check(text: &str) -> Result<()>;

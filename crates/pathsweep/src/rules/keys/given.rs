@@ -9,9 +9,10 @@ use crate::{Error, Number, Result};
 /// A value from a flag, a TOML file or Python, before its key has made sense of it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Given {
-    /// What it is.
+    /// The value itself.
     pub shape: Shape,
-    /// Whatever lets its front end find it again for a message, such as its offset in a file.
+    /// A number by which the front end can find the value again for a message, such as its offset
+    /// in a file.
     pub origin: usize,
 }
 
@@ -59,7 +60,7 @@ impl Misfit<'_> {
     }
 }
 
-/// Words it for someone who typed the value as text. The caller names the key.
+/// Words the misfit for someone who typed the value as text. The caller names the key.
 impl From<Misfit<'_>> for Error {
     fn from(misfit: Misfit<'_>) -> Self {
         let write = |wanted| phrase!("write {wanted}", wanted = Phrase::from(wanted));
@@ -97,7 +98,7 @@ impl Files for NoFiles {
 }
 
 impl Given {
-    /// As it would be typed after a flag.
+    /// The value as it would be typed after a flag.
     fn as_typed(&self) -> String {
         match &self.shape {
             Shape::Text(text) => text.clone(),

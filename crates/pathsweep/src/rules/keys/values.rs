@@ -14,7 +14,7 @@ pub(super) type Read<'g, T> = Result<T, Misfit<'g>>;
 
 /// The value of a key, or an item of one.
 pub(super) trait KeyValue: Sized {
-    /// Whether two whole numbers are one such item, and not a list of two.
+    /// Whether a pair of whole numbers is one value of this type, and not a list of two values.
     const IS_PAIR: bool = false;
 
     /// The items that one word of a list stands for, if it names several.
@@ -30,7 +30,7 @@ pub(super) trait KeyValue: Sized {
 #[derive(Clone, Debug, PartialEq)]
 pub(in crate::rules) struct GridName(pub String);
 
-/// Cells and points of a map, which unlike other places each name one cell.
+/// What `via` holds: only cells and points of a map, since each waypoint must be one cell.
 #[derive(Clone, Debug, PartialEq)]
 pub(in crate::rules) struct Via(pub Vec<Place>);
 
@@ -210,7 +210,7 @@ fn count<T: TryFrom<i64> + FromStr>(given: &Given) -> Read<'_, T> {
     given.whole().ok_or_else(|| given.wrong("a count", "a whole number from 0 up"))
 }
 
-/// As text, if it is past the integers of TOML.
+/// Writes a count as a number, or as text if it is too large for an integer of TOML.
 fn write_count(count: usize) -> Given {
     i64::try_from(count).map_or_else(|_| text(count), |count| Number::Int(count).write())
 }
@@ -258,7 +258,7 @@ fn spacing(given: &Given) -> Read<'_, Spacing> {
     given.parsed().unwrap_or_else(sizes)
 }
 
-/// An `item` of what was `given` for `start` or `end`.
+/// Reads one place. `item` is a part of the value that was `given` for `start` or `end`.
 pub(super) fn place<'g>(item: &'g Given, given: &'g Given) -> Read<'g, Place> {
     let wrong =
         |at| Given::wrong(at, "a place", "an edge, a corner, (row, column), or a list of those");

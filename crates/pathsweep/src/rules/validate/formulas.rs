@@ -86,7 +86,8 @@ pub(super) fn parse(keys: &RulesBuilder) -> Result<Option<Formulas>> {
     Ok(Some(formulas))
 }
 
-/// Beside a preset's own constants, a name that nothing reads must be a slip for one of them.
+/// If the preset has constants of its own, refuses a name in `let` that no formula reads. Such a
+/// name is most likely a misspelling of one of those constants.
 fn check_constants_of_preset(formulas: &Formulas, keys: &RulesBuilder) -> Result<()> {
     let own = keys.preset.and_then(|preset| preset.keys().constants).map_or(Vec::new(), |it| it.0);
     let own: Vec<&str> = own.iter().map(|it| &*it.0).filter(|name| formulas.reads(name)).collect();
@@ -209,8 +210,8 @@ fn check_names(
     Ok(())
 }
 
-/// Lets `cost` or a formula in `combine` take the place of what a preset says of scores. Refuses
-/// such keys where both are `stated`.
+/// Lets `cost`, or a formula in `combine`, replace what a preset says about the score of a step. It
+/// is an error if the user has `stated` both the formula and a key that it would replace.
 pub(super) fn replace_scoring(keys: &mut RulesBuilder, stated: &RulesBuilder) -> Result<()> {
     let is_formula = matches!(keys.combine, Some(Combining::Formula(_)));
     let key = match (is_formula, &keys.cost) {
@@ -235,7 +236,8 @@ pub(super) fn replace_scoring(keys: &mut RulesBuilder, stated: &RulesBuilder) ->
     Ok(())
 }
 
-/// Refuses formulas about steps where there is no list of single steps.
+/// Refuses formulas about steps under `reach`, `transitions` or chains. They need `moves` of one
+/// step each.
 pub(super) fn check_steps(rules: &Rules, formulas: &Formulas) -> Result<()> {
     let rival = match rules.steps.key() {
         "moves" if rules.steps.has_chains() => phrase!("chains in `moves`"),
@@ -250,7 +252,8 @@ pub(super) fn check_steps(rules: &Rules, formulas: &Formulas) -> Result<()> {
     })
 }
 
-/// The `step` that says what `cost` does, if the rules say nothing else about steps by formula.
+/// The value of `step` that means the same as the formula in `cost`, if there is one and no other
+/// formula affects steps.
 pub(in crate::rules) fn step_for_cost(rules: &Rules) -> Option<Step> {
     let formulas = rules.formulas.as_deref()?;
     let cost: &Kind = &formulas.cost.as_ref()?.root.kind;
@@ -259,7 +262,8 @@ pub(in crate::rules) fn step_for_cost(rules: &Rules) -> Option<Step> {
     match () {
         _ if !is_alone || rules.closed || rules.spacing.is_some() => None,
         _ if is("cell") => Some(Step::Enter),
-        // The first cell scores 0 by the formula, and not at all by the key. Only a sum cannot tell.
+        // The formula gives the first cell a term of 0, while `step` difference gives it no term.
+        // Those come to the same only in a sum.
         _ if rules.combine != Combine::Sum => None,
         _ => (is("abs(cell - prev)") || is("abs(prev - cell)")).then_some(Step::Difference),
     }

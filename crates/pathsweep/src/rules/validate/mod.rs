@@ -98,7 +98,8 @@ pub(super) fn validate(stated: RulesBuilder) -> Result<Rules> {
     }
     let Some(formulas) = &rules.formulas else { return Ok(rules) };
     formulas::check_steps(&rules, formulas)?;
-    // A lone `cost` that a key can say is that key, unless the data must tell whether paths loop.
+    // If the only formula is a `cost` that `step` can express, use `step` instead. Moves that can
+    // loop keep the formula, since its engines judge loops on the data.
     let is_lone_cost = formulas.each().count() == 1 && formulas.cost.is_some() && !rules.can_loop;
     Ok(is_lone_cost.then(|| rules.by_keys()).flatten().unwrap_or(rules))
 }
@@ -138,7 +139,7 @@ fn check_stated(stated: &RulesBuilder) -> Result<()> {
     Ok(())
 }
 
-/// Adds the names of the grids that the steps pay from to `grids`.
+/// Builds the steps, and adds the names of the grids that they pay from to `grids`.
 fn steps(keys: &RulesBuilder, grids: &mut Vec<String>) -> Result<Steps> {
     let steps = match (keys.reach, &keys.transitions) {
         (Some(columns), _) => Steps::Reach(reach(keys, columns)?),
@@ -211,7 +212,7 @@ fn check_not_negative(key: &str, number: Number) -> Result<()> {
     Ok(())
 }
 
-/// The keys that can be judged each by itself.
+/// Checks the value of each key, and the few other keys that the value excludes.
 fn check_values(rules: &Rules) -> Result<()> {
     check_not_negative("turn-penalty", rules.turn_penalty.unwrap_or(Number::Int(0)))?;
     if let Some(most) = rules.max_score {

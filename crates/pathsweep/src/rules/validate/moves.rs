@@ -9,7 +9,8 @@ const MOST_MOVES: usize = 128;
 const MOST_CHAIN_STEPS: usize = 16;
 const MOST_SPAN: usize = 4096;
 const MOST_RUN: usize = 10_000;
-/// Keeps the number of a way in within 16 bits.
+/// The most states that run limits may need. This keeps the index of a way into a state within 16
+/// bits.
 const MOST_STATES: usize = 60_000;
 
 pub(super) fn check(chains: &[Chain]) -> Result<()> {
@@ -180,7 +181,7 @@ fn run_limits(keys: &RulesBuilder, index: usize, chain: &Chain) -> Result<(usize
 
 fn times_length(weight: Number, step: Move, spacing: Option<Spacing>) -> Result<Number> {
     let Some(spacing @ Spacing::Cell(height, width)) = spacing else { return Ok(weight) };
-    // Unlike `hypot`, this gives the same bits on every system.
+    // Unlike `hypot`, a plain square root gives the same bits on every system.
     let (down, across) = (step.dr as f64 * height, step.dc as f64 * width);
     let length = (down * down + across * across).sqrt();
     require!(

@@ -40,7 +40,7 @@ impl Counting {
         self.best
     }
 
-    /// Refuses to count paths of which there may be no end.
+    /// Refuses to count paths that may be infinitely many.
     fn check(self, rules: &Rules) -> Result<()> {
         let endless = match (rules.can_loop, rules.combine) {
             (false, _) => None,

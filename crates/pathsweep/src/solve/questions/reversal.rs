@@ -16,7 +16,8 @@ use crate::simd::Element;
 use crate::solve::Plan;
 use crate::{Combine, Goal, Move, Result, Rules, ScoreTable, Scores, Step};
 
-/// The cells to read at once, when the input is read again for their sake alone.
+/// How many cells to read at once, when the input is read again just to subtract each cell from its
+/// score.
 const BLOCK: usize = 1 << 12;
 
 impl Job<'_, '_> {
@@ -33,49 +34,50 @@ impl Job<'_, '_> {
         crate::tests::coverage::note(format_args!("reversal by {:?}", self.method));
         let may_skip_cells = self.method == Method::Search || self.task.problem()?.has_corridor();
         let scores = Scores::new(self, shape.0.saturating_mul(shape.1), !may_skip_cells)?;
-        let mut sums = ThroughTable::new(ScoreTable { shape, scores }, rules);
+        let mut through = ThroughTable::new(ScoreTable { shape, scores }, rules);
 
         let pays_twice = rules.combine == Combine::Sum && rules.step == Step::Enter;
-        // The cells of a view are taken off while they are still in the cache.
+        // The cells of an array are subtracted block by block, while they are still in the cache.
         let view = if let Feed::View(grid) = self.task.feeds.cells { Some(grid) } else { None };
         self.each_block_of_scores(false, &mut |problem, area, scores| {
-            sums.table.enter(problem, area, scores);
+            through.table.enter(problem, area, scores);
             if let Some(view) = view.filter(|_| pays_twice) {
                 let area = problem.orientation.to_input(area.clone(), problem.shape());
-                sums.take_off(area.corner(), view.window(area.rows, area.cols));
+                through.take_off(area.corner(), view.window(area.rows, area.cols));
             }
         })?;
         if pays_twice && view.is_none() {
-            self.take_off_cells(&mut sums)?;
+            self.take_off_cells(&mut through)?;
         }
 
         let (reversed, orientation) = (reversed(rules), self.reversed_orientation()?);
-        // A search may leave out cells that lead to no end. A sweep leaves out only closed ones.
+        // The backward search may skip cells that lead to no end, so those must be marked as having
+        // no path. A sweep skips only closed cells, which are so marked already.
         let flags = if self.method == Method::Search { shape.0 * shape.1 } else { 0 };
         let mut is_left_out = pages::filled(true, flags, self.task.reporter)?;
         self.score_under(&reversed, Plan { orientation, ..self.plan() }).each_block_of_scores(
             false,
             &mut |problem, area, scores| {
                 let Area { rows, cols } = orientation.to_input(area.clone(), problem.shape());
-                sums.join((rows.start, cols.start), orientation.view_as_input(scores));
+                through.join((rows.start, cols.start), orientation.view_as_input(scores));
                 for line in is_left_out.chunks_mut(shape.1).take(rows.end).skip(rows.start) {
                     line[cols.clone()].fill(false);
                 }
             },
         )?;
         for index in (0..is_left_out.len()).filter(|&index| is_left_out[index]) {
-            match &mut sums.table.scores {
+            match &mut through.table.scores {
                 Scores::Int(scores) => scores[index] = i64::WALL,
                 Scores::Float(scores) => {
                     scores[index] = f64::WALL.negate_if(rules.goal == Goal::Max)
                 }
             }
         }
-        Ok(sums.finish())
+        Ok(through.finish())
     }
 
-    /// Reads the open cells again, and takes each off its score.
-    fn take_off_cells(&mut self, sums: &mut ThroughTable) -> Result<()> {
+    /// Reads the open cells again, and subtracts each from its score, since both tables pay for it.
+    fn take_off_cells(&mut self, through: &mut ThroughTable) -> Result<()> {
         let problem = self.task.problem()?;
         let height = if problem.has_corridor() { 1 } else { BLOCK.div_ceil(problem.cols) };
         for top in (0..problem.rows).step_by(height).filter(|&top| !problem.span(top).is_empty()) {
@@ -83,7 +85,7 @@ impl Job<'_, '_> {
             let cells =
                 self.task.feeds.cells.window(&problem, area.clone())?.expect("the input is held");
             let corner = problem.orientation.to_input(area, problem.shape()).corner();
-            sums.take_off(corner, problem.orientation.view_as_input(cells));
+            through.take_off(corner, problem.orientation.view_as_input(cells));
             self.task.reporter.work(cells.rows * cells.cols)?;
         }
         Ok(())

@@ -48,7 +48,7 @@ impl Soft {
         self.gradient.as_deref()
     }
 
-    /// The same, without a copy.
+    /// The [gradient](Self::gradient), without a copy.
     pub fn into_gradient(self) -> Option<Vec<f64>> {
         self.gradient
     }
@@ -56,8 +56,9 @@ impl Soft {
 
 #[cfg(feature = "soft")]
 impl Solver<'_> {
-    /// Finds `-gamma * log(sum of exp(-score / gamma))` over the legal paths. Under `max` both signs
-    /// turn. It nears the best score as `gamma` nears 0; under the rules of time warping it is soft-DTW.
+    /// Finds `-gamma * log(sum of exp(-score / gamma))` over the legal paths. Under `max` both
+    /// minus signs are dropped. It nears the best score as `gamma` nears 0; under the rules of time
+    /// warping it is soft-DTW.
     ///
     /// It is summed in `f64` on one thread, and has the same bits on any CPU and budget. Where one
     /// sweep serves the rules, it takes memory for a few rows.
@@ -108,7 +109,7 @@ pub(in crate::solve) fn soft(
         let mut gradient = values.map(|values| Gradient { values, cols });
         let mass = job.mass(soft, gradient.as_mut())?;
         if mass.best.is_wall() {
-            // A solve finds no path either, and says why, if the budget has room for one.
+            // There is no path. An ordinary solve says why, if the budget has room for that solve.
             job.solve().map_err(|error| match error.kind() {
                 ErrorKind::Memory => {
                     Error::new(ErrorKind::NoPath, "no path: the `end` cannot be reached")

@@ -8,7 +8,8 @@ use crate::input::{Cells, Strides, with_cells, zip_cells};
 use crate::simd::Element;
 use crate::{Combine, Goal, Grid, Rules, ScoreTable, Scores};
 
-/// A table of the scores from the starts, on its way to being that of the scores through.
+/// A table that begins as the best scores from the starts, and is turned in place into the best
+/// scores through each cell.
 pub(super) struct ThroughTable<'a> {
     pub table: ScoreTable,
     rules: &'a Rules,
@@ -25,7 +26,7 @@ impl<'a> ThroughTable<'a> {
         (!self.has_overflowed.get()).then_some(self.table)
     }
 
-    /// Takes a block of the input's `cells` off their scores.
+    /// Subtracts each of a block of the input's `cells` from its score.
     pub fn take_off(&mut self, (top, left): Pos, cells: Grid<'_>) {
         let (pitch, overflow) = (self.table.shape.1, &self.has_overflowed);
         let (first, shape) = (top * pitch + left, cells.shape());
@@ -91,7 +92,7 @@ impl<'a> ThroughTable<'a> {
     }
 }
 
-/// `a + b`, noting in `overflow` if that is no score.
+/// `a + b`. Sets `overflow` if the sum is outside the range of a score.
 #[inline(always)]
 fn exact_sum(a: i64, b: i64, overflow: &Cell<bool>) -> i64 {
     let sum = a.saturating_add(b);
