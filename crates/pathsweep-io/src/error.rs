@@ -26,12 +26,12 @@ pub(crate) fn contain<T>(decode: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(decode)).unwrap_or_else(|_| Err(corrupt("its decoder gave up")))
 }
 
-/// Words a decoder's failure, unless it only passes on one that has been worded.
+/// Reports a decoder's failure as a corrupt file, unless it only wraps one of our own errors.
 pub(crate) fn decode_error(error: io::Error) -> Error {
     error.downcast().unwrap_or_else(corrupt)
 }
 
-/// Some of `names`, for a message.
+/// The first 20 of `names`, and a count of the rest, for a message.
 pub(crate) fn list(names: impl IntoIterator<Item = String>) -> String {
     let mut names = names.into_iter();
     let shown = names.by_ref().take(20).collect::<Vec<_>>().join(", ");
@@ -41,7 +41,8 @@ pub(crate) fn list(names: impl IntoIterator<Item = String>) -> String {
     }
 }
 
-/// Some of a user's text, fit for a message: short, in quotes, with control characters escaped.
+/// The start of a user's text, fit for a message: short, in quotes, with control characters
+/// escaped.
 pub(crate) fn quote(text: &[u8]) -> String {
     const MOST: usize = 40;
     let text = String::from_utf8_lossy(&text[..text.len().min(4 * MOST + 4)]);

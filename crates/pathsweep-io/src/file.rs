@@ -36,9 +36,9 @@ pub struct GridFile {
     gauge: Gauge,
     /// Whether every row has been read.
     has_ended: bool,
-    /// The rules, until a cell has been seen to be their `blocked` value.
+    /// The rules, kept only while they have a `blocked` value that no cell has yet matched.
     unmet: Option<Rules>,
-    /// The notes so far, if they have been asked for since the last read.
+    /// A cache of the notes as text, which each read or seek clears.
     worded: OnceCell<Vec<String>>,
 }
 

@@ -141,7 +141,8 @@ fn first_member(head: &[u8]) -> &[u8] {
 
 /// Whether the first three lines each start with a key of an Esri ASCII grid.
 fn is_asc(head: &[u8]) -> bool {
-    // Dropping all else leaves the same text of UTF-16, and drops a byte-order mark.
+    // Keeping only ASCII bytes other than 0 makes UTF-16 read like UTF-8, and drops a byte-order
+    // mark.
     let head: Vec<u8> = head.iter().copied().filter(|byte| matches!(byte, 1..=0x7f)).collect();
     let lines = head.split(|byte| b"\r\n".contains(byte)).map(<[u8]>::trim_ascii);
     let starts_with_key = |line: &&[u8]| {

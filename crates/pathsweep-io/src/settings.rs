@@ -94,14 +94,15 @@ impl Settings {
         matches!(self.rules.blocked(), Some(Blocked::Token(token)) if token.is_empty())
     }
 
-    /// Whether a row of empty cells counts, as walls or as a missing sample, or is only a gap.
+    /// Whether a row of empty cells is kept, as a row of walls or as a missing sample. Otherwise it
+    /// is skipped as a gap.
     pub fn keeps_empty_rows(&self) -> bool {
         self.empty_is_wall() || self.purpose == Purpose::Series
     }
 
     /// Raises a doubt about something that is being read as data. If the other reading `is_likely`
     /// the file is refused, and otherwise it gets a note. A grid that the rules name is not
-    /// refused, since a row or a column too many gives it the wrong shape.
+    /// refused, since a wrong guess would give it the wrong shape, which is caught later.
     pub fn doubt(
         &self,
         mut doubt: Message,

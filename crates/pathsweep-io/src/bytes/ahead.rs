@@ -7,11 +7,13 @@ use std::thread;
 /// How many bytes are read before a thread is worth starting.
 const THRESHOLD: usize = 4 << 20;
 const CHUNK: usize = 256 << 10;
-/// How many chunks may wait. With the one at each end, they take 1 MiB.
+/// How many chunks may wait in the channel. With the chunk being filled and the chunk being read,
+/// they take 1 MiB.
 const QUEUED: usize = 2;
 
 type Chunk = io::Result<Vec<u8>>;
 
+/// A stream that is read on this thread at first, and later read ahead on another.
 pub(crate) enum Ahead {
     Here {
         stream: Box<dyn Read + Send>,
@@ -50,7 +52,8 @@ fn pump(mut stream: Box<dyn Read + Send>, chunks: &SyncSender<Chunk>) {
     loop {
         let mut chunk = Vec::with_capacity(CHUNK);
         let outcome = (&mut stream).take(CHUNK as u64).read_to_end(&mut chunk);
-        // What came before a failure goes first, so that errors do not depend on the threads.
+        // Send the bytes that came before a failure first, so that the error that the user sees is
+        // the same with or without this thread.
         if !chunk.is_empty() && chunks.send(Ok(chunk)).is_err() {
             return;
         }

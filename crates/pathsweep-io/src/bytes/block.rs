@@ -71,7 +71,8 @@ pub(crate) struct AlignedBytes {
 }
 
 impl AlignedBytes {
-    /// Keeps what is there. The new bytes may hold anything.
+    /// Sets the length, and keeps the bytes that are already there. The new bytes may hold
+    /// anything.
     pub fn resize(&mut self, length: usize) {
         let words = length.div_ceil(8);
         if words > self.words.len() {
@@ -96,7 +97,7 @@ impl AlignedBytes {
     }
 
     /// Reads `length` bytes, or all that are left, and tells how many. Memory grows only as they
-    /// arrive, since the length may be a lie.
+    /// arrive, since a corrupt header may state any length.
     pub fn fill(&mut self, from: &mut dyn Read, length: usize) -> Result<usize> {
         let mut done = 0;
         while done < length {

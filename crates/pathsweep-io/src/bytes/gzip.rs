@@ -21,9 +21,10 @@ pub(crate) fn unpack(input: Input, threads: usize) -> Input {
     unpacked
 }
 
-/// Members, one after another. Zeros may follow each, as tapes and block devices leave them.
+/// Reads the members of a gzip file one after another. Zeros may follow each member, as tapes and
+/// block devices leave them.
 struct Gzip {
-    /// `None` at the end.
+    /// The member being read, or `None` after the last.
     member: Option<GzDecoder<BufReader<Input>>>,
 }
 
@@ -42,7 +43,8 @@ impl Gzip {
     }
 }
 
-/// Tells whether anything follows them. Zeros without end are left to be refused as a header.
+/// Skips zero bytes, and tells whether anything follows them. It gives up after [`MAX_GAP`] zeros,
+/// and the decoder then refuses the rest as a bad header.
 fn skip_zeros(packed: &mut impl BufRead) -> io::Result<bool> {
     let mut skipped = 0;
     loop {

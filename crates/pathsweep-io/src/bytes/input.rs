@@ -196,7 +196,7 @@ pub(crate) fn read_some(from: &mut (impl Read + ?Sized), buffer: &mut [u8]) -> R
     }
 }
 
-/// Words a failed read, unless a layer such as gzip has done so.
+/// Turns a failed read into an error for the user, unless a layer such as gzip has already done so.
 pub(crate) fn read_error(error: io::Error) -> Error {
     let error = match error.downcast::<Error>() {
         Ok(worded) => return worded,

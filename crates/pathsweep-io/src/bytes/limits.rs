@@ -23,8 +23,8 @@ pub(crate) fn shape(rows: u64, cols: u64) -> Result<(usize, usize)> {
     }
 }
 
-/// The memory that reading a file takes. It is the source of the error that refuses the file, so
-/// that a command can ask the solver too, and name one budget that serves both.
+/// The memory that reading a file takes. It is attached as the source of the error that refuses the
+/// file, so that a command can add what the solver needs, and name one budget that serves both.
 #[derive(Clone, Copy, Debug)]
 pub struct Need {
     /// What the reader would hold.

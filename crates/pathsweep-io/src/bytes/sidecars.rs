@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 /// The most bytes that are read of a sidecar of text.
 const MAX_TEXT: u64 = 32 << 10;
 
-/// A stream has none.
+/// Finds the sidecars of the raster at a path. A stream has no path, and so no sidecars.
 #[derive(Clone, Default)]
 pub(crate) struct Sidecars(Option<PathBuf>);
 
@@ -16,7 +16,7 @@ impl Sidecars {
         Self(Some(path.into()))
     }
 
-    /// Those of what this gzip file unpacks to.
+    /// The sidecars of the file that this gzip file unpacks to, whose name lacks the `.gz`.
     pub fn unpacked(mut self) -> Self {
         if let Some(path) = &mut self.0
             && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))

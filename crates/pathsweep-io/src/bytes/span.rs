@@ -16,7 +16,7 @@ pub(crate) struct SharedFile {
 }
 
 impl SharedFile {
-    /// A stream is first copied to a temporary file.
+    /// Shares `input`. A stream cannot seek, so it is first copied to a temporary file.
     pub fn new(input: Input) -> Result<Self> {
         let input = input.into_seekable()?;
         let length = input.length().ok_or_else(|| cut_off("it is empty"))?;
@@ -46,7 +46,7 @@ impl SharedFile {
     }
 }
 
-/// A part of a file, unbuffered. Its errors are worded.
+/// A part of a file, unbuffered. Its I/O errors wrap errors that are ready to show to the user.
 #[derive(Clone)]
 pub(crate) struct Span {
     file: SharedFile,
@@ -63,7 +63,7 @@ impl Span {
         self
     }
 
-    /// The size of a buffer to read it through.
+    /// A good size for a buffer to read this span through.
     pub fn buffer_size(&self) -> usize {
         self.remaining().clamp(1, 32 << 10) as usize
     }

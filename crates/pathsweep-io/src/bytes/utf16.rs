@@ -7,8 +7,8 @@ use pathsweep::Result;
 use super::input::Input;
 use crate::error::invalid;
 
-/// The input, in an encoding in which digits and separators are ASCII. Any such input is left as
-/// it is, so that a file can still be read again.
+/// Converts UTF-16 input to UTF-8, so that digits and separators are ASCII. Any other input but
+/// UTF-32, which is refused, is left as it is, so that a file can still be read again.
 pub(crate) fn decode(mut input: Input) -> Result<Input> {
     let encoding = match input.peek(4)? {
         [0xff, 0xfe, 0, 0] | [0, 0, 0xfe, 0xff] => {

@@ -71,7 +71,8 @@ impl Archive {
                 place: record.wayfinder(),
             });
         }
-        // Some writers let a 16-bit count wrap round.
+        // Only too few members is an error, since some writers let the stated 16-bit count wrap
+        // round.
         if (entries.len() as u64) < zip.entries_hint() {
             return Err(corrupt("members are missing from its zip directory"));
         }
@@ -127,7 +128,7 @@ pub(crate) struct Member {
     crc: u32,
     hasher: crc32fast::Hasher,
     position: u64,
-    /// How far the checksum has got. Bytes that are read again do not count twice.
+    /// How many bytes the checksum has covered. Bytes that are read again do not count twice.
     hashed: u64,
 }
 

@@ -1,4 +1,5 @@
-//! An Esri grid with a scale or a mask in the files beside it. Its rows then go the way of an image's.
+//! An Esri grid with a scale or a mask in the files beside it. Its rows are passed through the code
+//! for images, which applies both.
 
 use pathsweep::Result;
 
@@ -29,6 +30,7 @@ pub(crate) fn open(
     Ok(super::source(CountedRows { grid, count: shape.0 }, about))
 }
 
+/// Presents the `count` rows of an Esri grid as an image of `f64` samples, with NaN for walls.
 struct CountedRows {
     grid: Box<dyn FormatSource>,
     count: usize,
@@ -42,7 +44,7 @@ impl Decoder for CountedRows {
             *sample = cells.get(0, col).map_or(f64::NAN, |cell| cell.to_f64());
         }
         if row + 1 == self.count {
-            // This finds any cells past the last row.
+            // Read once more, so that any cells past the last row are reported as an error.
             self.grid.read(1)?;
         }
         Ok(())

@@ -18,7 +18,7 @@ use pixels::Pixels;
 /// What an image format provides.
 trait Decoder: Send {
     /// Puts a row's samples in `samples`, pixel after pixel, as the image's [`Pixels`] describes.
-    /// Rows are asked for in order, unless it can replay.
+    /// Rows are asked for in order, unless the decoder can replay.
     fn decode(&mut self, row: usize, samples: &mut AlignedBytes) -> Result<()>;
     fn can_replay(&self) -> bool;
     fn check_unchanged(&self) -> Result<()>;
@@ -135,7 +135,7 @@ impl RowSource for Image {
     fn read(&mut self, max_rows: usize) -> Result<Option<Grid<'_>>> {
         let shape = (max_rows.min(self.about.shape.0 - self.next), self.about.shape.1);
         let filled = contain(|| self.fill(shape.0));
-        // A change explains any other error.
+        // If the file has changed, report that first, since it would explain any error in decoding.
         self.check_unchanged().and(filled)?;
         if shape.0 == 0 {
             return Ok(None);

@@ -14,26 +14,26 @@ pub(super) enum Colour {
     /// The sample at this index is the cell.
     Channel(usize),
     Rgb,
-    /// The first sample indexes these lumas.
+    /// The first sample is an index into this list, which holds the luma of each colour.
     Palette(Vec<u16>),
 }
 
 /// What a row of samples holds.
 pub(super) struct Pixels {
     pub kind: Kind,
-    /// The samples in a pixel. Those past the colour's are ignored.
+    /// The samples in a pixel. Those that `colour` does not use add nothing to the cell's value.
     pub samples: usize,
     pub colour: Colour,
     /// The bytes of the sample value that marks a wall.
     pub no_data: Option<[u8; 8]>,
-    /// The same for each sample, if a pixel that has them all is a wall.
+    /// A no-data value for each sample, as bytes, or none. A pixel that matches them all is a wall.
     pub no_data_colour: Vec<[u8; 8]>,
     /// The index of a sample that marks a wall by being zero.
     pub alpha: Option<usize>,
 }
 
 pub(super) trait Sample: Pod + PartialEq {
-    /// By ITU-R BT.601. Integers round as in Pillow's `convert("L")`.
+    /// The brightness of a colour, by ITU-R BT.601. Integers round as in Pillow's `convert("L")`.
     fn luma(rgb: [Self; 3]) -> Self;
     /// The value of this type that `text` names, if there is one.
     fn named(text: &str) -> Option<Self>;
@@ -103,8 +103,8 @@ impl Pixels {
         Self { kind, samples, colour, no_data: None, no_data_colour: Vec::new(), alpha: None }
     }
 
-    /// Makes walls of the pixels that have the no-data `value`, or all the values of `colour`. One
-    /// that the samples' type cannot hold matches none.
+    /// Makes walls of the pixels that have the no-data `value`, or all the values of `colour`. A
+    /// value that the samples' type cannot hold matches no pixel.
     pub fn set_no_data(
         &mut self,
         value: Option<&str>,
@@ -131,7 +131,7 @@ impl Pixels {
     fn sample(&self, text: &str) -> Result<Option<[u8; 8]>> {
         let text = text.replace(',', ".");
         let text = match &*text {
-            // As older C libraries on Windows print them.
+            // Older C libraries on Windows print NaN and infinity like this.
             "1.#QNAN" | "-1.#QNAN" | "1.#IND" | "-1.#IND" | "-nan(ind)" => "nan",
             "1.#INF" => "inf",
             "-1.#INF" => "-inf",

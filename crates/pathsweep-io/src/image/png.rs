@@ -24,7 +24,8 @@ const MAX_PEEK: u64 = 1 << 20;
 /// About how many rows the decoder's buffers and ours come to.
 const BUFFERED_ROWS: u128 = 8;
 
-/// The decoder never gives its input back, and it is needed for the checks at the end.
+/// An input that is shared with the decoder. The decoder never gives its input back, but the checks
+/// at the end need it.
 #[derive(Clone)]
 struct Lent(Arc<Mutex<Input>>);
 
@@ -128,7 +129,8 @@ fn check_length(input: &mut Input, total: u64, (rows, cols): (usize, usize)) -> 
     Ok(())
 }
 
-/// On a map, a palette only shows classes, and transparency marks where there is no data.
+/// How the image's samples become cells. On a map, a palette's indices are the values and its
+/// colours are only for display, and transparency marks where there is no data.
 fn pixels(info: &Info<'_>, channel: Option<usize>, is_map: bool) -> Pixels {
     let colour = match info.color_type {
         _ if channel.is_some() => Colour::Channel(channel.unwrap_or(0)),

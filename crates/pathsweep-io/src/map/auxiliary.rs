@@ -32,7 +32,7 @@ pub(crate) struct Scale {
 }
 
 impl Scale {
-    /// `None` if neither is stated.
+    /// The scale with this `factor` and `offset`, or `None` if neither is stated.
     pub fn stated(factor: Option<f64>, offset: Option<f64>) -> Option<Self> {
         factor
             .or(offset)
@@ -64,7 +64,9 @@ pub(crate) struct Auxiliary {
 }
 
 impl Auxiliary {
-    /// `channel` is counted from 0. A file that cannot be read is an error, as it may hold the walls.
+    /// Reads the `.aux.xml` file beside a raster, if there is one, for a `channel` counted from 0.
+    /// A file that cannot be read is an error, since it may hold the no-data value that marks
+    /// walls.
     pub fn beside(sidecars: &Sidecars, channel: usize) -> Result<Self> {
         let Some(path) = sidecars.with_added("aux.xml") else { return Ok(Self::default()) };
         Self::read(&path, channel).map_err(|error| {

@@ -38,7 +38,8 @@ impl Crs {
         self.text.is_none() && !self.keys.state_a_system() && self.keys.text.is_empty()
     }
 
-    /// Whether it says that it is in angles, even if the rest of it cannot be read.
+    /// Whether the system says that its coordinates are angles, even if the rest of it cannot be
+    /// read.
     pub fn is_geographic(&self) -> bool {
         let Some(text) = &self.text else { return self.keys.is_geographic() };
         let words = text.split_whitespace().take(2).map(str::to_ascii_uppercase);
@@ -66,7 +67,8 @@ impl GeoKeys {
     }
 
     pub fn of_wkt(wkt: &str) -> Self {
-        // The tag takes only ASCII, and `|` ends a key's text. Neither occurs but in names.
+        // The tag takes only ASCII, and `|` ends a key's text. Other characters and `|` occur only
+        // in names, so it is safe to replace them.
         let wkt = wkt.replace(|letter: char| !letter.is_ascii() || letter == '|', "_");
         let text = format!("{WKT_LEAD}{wkt}|\0").into_bytes();
         let length = u16::try_from(text.len() - 1).unwrap_or(u16::MAX);
@@ -82,7 +84,8 @@ impl GeoKeys {
         self.directory.as_chunks().0.iter().skip(1).find(|entry| entry[..2] == [key, tag])
     }
 
-    /// The code that `key` holds, unless it is left undefined or to other keys.
+    /// The code that `key` holds, unless it is undefined, or is user-defined and so spelled out by
+    /// other keys.
     pub fn get(&self, key: u16) -> Option<u16> {
         self.entry(key, 0).map(|entry| entry[3]).filter(|code| (1..USER_DEFINED).contains(code))
     }

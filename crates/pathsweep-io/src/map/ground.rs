@@ -30,7 +30,8 @@ impl Georeference {
         }
     }
 
-    /// Whether a map of no known system has cells as small, and an extent as near 0, as degrees give.
+    /// Whether a map that states no system looks as if it is in degrees: its cells are tiny, and
+    /// its extent is within the range of longitudes and latitudes.
     fn seems_in_degrees(&self) -> bool {
         let ([west, east, south, north], (height, width)) =
             (self.extent(), self.transform.cell_size());

@@ -13,7 +13,8 @@ use crate::settings::misfit;
 const SAME_PLACE: f64 = 0.02;
 
 impl Georeference {
-    /// The EPSG code of the map's coordinate system, if the file states it or has its name.
+    /// The EPSG code of the map's coordinate system, if the file states the code or a name that
+    /// EPSG knows.
     pub fn epsg(&self) -> Option<u16> {
         self.known_system().map_or_else(|| self.crs.keys.code(), |system| system.epsg)
     }
@@ -143,7 +144,8 @@ impl Georeference {
     pub(crate) fn system(&self) -> Result<&System> {
         let cause = match self.reading() {
             Ok(Some(system)) => {
-                // This is asked for each point, and nearly every system passes wherever it lies.
+                // This runs for every point, so skip the full check for the many systems whose
+                // shift to WGS 84 is known everywhere.
                 if system.shift_error((0.0, 0.0)) > 0.0 {
                     self.require_shift(system)?;
                 }
@@ -157,7 +159,9 @@ impl Georeference {
         Err(misfit(cause).point_to("name it as EPSG:N", "crs"))
     }
 
-    /// What may be added to X without moving a point. Longitudes may run from 0 to 360.
+    /// The offsets in X that leave a point at the same place on the Earth: 0, and a full turn
+    /// either way if X follows longitude. They are needed since a map's longitudes may run from 0
+    /// to 360.
     pub(crate) fn turns(&self) -> Vec<f64> {
         let turn = self.known_system().and_then(System::period);
         turn.map_or(vec![0.0], |turn| vec![0.0, turn, -turn])
@@ -230,13 +234,13 @@ impl Map for Georeference {
         })
     }
 
-    /// In the map's own units; but in metres on the ground, at the map's centre, for degrees and
-    /// Mercator. It fails if the cells are not rectangles.
+    /// The size is in the map's own units, except for degrees and Mercator, where it is in metres
+    /// on the ground at the map's centre. It fails if the cells are not rectangles.
     fn cell_size(&self) -> Result<(f64, f64)> {
         self.size_at(self.shape.0 as f64 / 2.0)
     }
 
-    /// In metres on the ground, for degrees and Mercator.
+    /// Sizes vary only for degrees and Mercator, and are then in metres on the ground.
     fn row_sizes(&self) -> Result<Option<Vec<(f64, f64)>>> {
         let varies = self.known_system().is_some_and(System::stretches_with_latitude);
         varies

@@ -27,7 +27,7 @@ pub struct Georeference {
     pub(crate) shape: (usize, usize),
     pub(crate) transform: Transform,
     pub(crate) crs: Crs,
-    /// What `crs` comes to, worked out when it is first needed.
+    /// The system that `crs` describes, which is parsed when it is first needed.
     #[cfg(feature = "maps")]
     system: std::sync::OnceLock<system::Reading>,
 }

@@ -24,7 +24,8 @@ pub(crate) fn is_short_integer(value: f64) -> bool {
     value.abs() < f64::from(1 << 24) && value == f64::from(value as i32)
 }
 
-/// For a cell that is written as text, and so has no type. GDAL reads such a grid as `f32`.
+/// Whether a cell that is written as text, and so has no type, is the no-data value. GDAL reads
+/// such a grid as `f32`.
 #[inline]
 pub(crate) fn matches_text(cell: f64, no_data: f64) -> bool {
     let is_large_integer = no_data == no_data as i64 as f64 && cell == cell as i64 as f64;

@@ -77,7 +77,7 @@ impl Transform {
         (length(self.down), length(self.across))
     }
 
-    /// Of one cell. It is negative where north is up.
+    /// The signed area of one cell. It is negative where north is up.
     fn area(&self) -> f64 {
         self.across.0 * self.down.1 - self.across.1 * self.down.0
     }

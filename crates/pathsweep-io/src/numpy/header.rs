@@ -30,7 +30,7 @@ pub(crate) struct NpyHeader {
 /// How a cell is stored.
 #[derive(Clone, Copy)]
 pub(super) struct Dtype {
-    /// What it is handed over as.
+    /// The type in which the cell is given to the solver.
     pub kind: Kind,
     pub class: char,
     pub size: usize,
@@ -74,7 +74,8 @@ impl NpyHeader {
 
     fn parse(text: &str, length: u64) -> Option<Self> {
         let text = text.trim().strip_prefix('{')?.strip_suffix('}')?.replace('"', "'");
-        // The last, since the fields of a structured type come first, and may have any name.
+        // Take the last occurrence of a key, since the fields of a structured type come first, and
+        // may have any name.
         let value = |key| Some(text.rsplit_once(key)?.1.trim_start().strip_prefix(':')?.trim());
         let descr = match value("'descr'")?.split_at_checked(1)? {
             ("'", rest) => Some(rest.split_once('\'')?.0.to_owned()),

@@ -88,7 +88,8 @@ impl Array {
         Need { bytes: line, shape: Some((lines, width)) }
             .afford("one row of the array", settings.memory)?;
         if !array.store.can_replay() {
-            // The solver plans by the width, so prove it first.
+            // The solver allocates by the width, and a stream has no length to check the header
+            // against. So read one line first, to show that the width is real.
             array.fill(1)?;
             array.is_primed = true;
         }
@@ -121,7 +122,8 @@ impl Array {
             self.store.check_unchanged()?;
             return Err(self.too_short(self.offset(self.next) + found as u64));
         }
-        // A pass may end at any row, so each block is checked once there has been a seek.
+        // After a seek the solver may stop at any row, so from then on every block checks that the
+        // file has not changed.
         let is_last = self.next + count == self.lines;
         if is_last || self.is_replaying {
             self.store.check_unchanged()?;
@@ -177,7 +179,8 @@ impl FormatSource for Array {
 
 impl RowSource for Array {
     fn read(&mut self, max_rows: usize) -> Result<Option<Grid<'_>>> {
-        // The solver allows 8 bytes for a cell.
+        // The solver budgets 8 bytes for a cell, so read fewer rows of cells that are wider than
+        // that.
         let most = (max_rows / self.dtype.size.div_ceil(8)).max(1);
         let mut count = most.min(self.lines - self.next);
         if count == 0 {

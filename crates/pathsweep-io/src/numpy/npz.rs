@@ -11,7 +11,7 @@ use crate::error::{invalid, list, quote};
 use crate::file::FormatSource;
 use crate::settings::Settings;
 
-/// The most arrays that are looked into, to choose one with no key.
+/// The most arrays whose headers are read to find the grid, when the user has given no `key`.
 const MAX_SURVEYED: usize = 1000;
 
 impl Store for Member {
@@ -66,7 +66,7 @@ pub(crate) fn open_archive(
     Ok(Box::new(array))
 }
 
-/// macOS adds a `._` companion of each file that it zips.
+/// Whether a member is an array. The companion files that macOS adds under `__MACOSX/` are not.
 pub(crate) fn is_array(entry: &Listing) -> bool {
     entry.name.ends_with(".npy") && !entry.name.starts_with("__MACOSX/")
 }

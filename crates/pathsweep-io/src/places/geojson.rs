@@ -11,7 +11,8 @@ use crate::map::{Georeference, System};
 
 type Point = (f64, f64);
 
-/// How far, in cells, a traced line may lie from the true one; and how often a side is halved for that.
+/// How far, in cells, a traced line may lie from the true one; and the most times that a segment is
+/// halved to get that close.
 const MOST_STRAY: f64 = 0.05;
 const MOST_HALVINGS: u32 = 10;
 
@@ -21,7 +22,7 @@ pub enum Coordinates {
     /// Longitude and latitude, as RFC 7946 has it; unless the older member `crs` names a system, or
     /// some number is too large for an angle.
     Stated,
-    /// The map's own.
+    /// Coordinates in the map's own system.
     Own,
 }
 
@@ -75,7 +76,7 @@ fn malformed(fault: impl std::fmt::Display) -> Error {
 
 /// The system that a file's coordinates are in.
 enum Frame {
-    /// The map's own, for want of any other.
+    /// The file names no system, so the map's own is assumed.
     Bare,
     Own,
     LonLat,
@@ -123,7 +124,8 @@ impl Frame {
         let middle = |a: Point, b: Point| (a.0.midpoint(b.0), a.1.midpoint(b.1));
         let Some(&first) = line.first() else { return Ok(Vec::new()) };
         let (mut from, mut traced) = (first, vec![map.own(self.point(first)?)?]);
-        // The points still to come, the next last, each with how often its stretch has been halved.
+        // A stack of the points still to come, with the next on top. Each has the number of times
+        // that the segment before it has been halved.
         let mut ahead: Vec<_> = line[1..].iter().rev().map(|&point| (point, 0)).collect();
         while let Some((to, halvings)) = ahead.pop() {
             let start = traced[traced.len() - 1];
@@ -148,7 +150,7 @@ impl Frame {
 struct Parts {
     points: Vec<Point>,
     lines: Vec<Vec<Point>>,
-    /// The rings of each.
+    /// The rings of each polygon.
     polygons: Vec<Vec<Vec<Point>>>,
 }
 
@@ -216,7 +218,8 @@ impl Parts {
                 let (rings, before): (Vec<_>, _) =
                     (rings.iter().map(positions).collect(), cells.len());
                 shapes::polygon(&rings, map.shape, &mut cells);
-                // A polygon that is too small or thin to hold a centre still lies somewhere.
+                // A polygon that is too small or thin to hold the centre of any cell gets the cells
+                // under its outline.
                 if let Some(outline) = rings.first().filter(|_| cells.len() == before) {
                     shapes::line(outline, map.shape, &mut cells);
                 }

@@ -26,11 +26,12 @@ use crate::map::Georeference;
 use crate::reader::Reader;
 use crate::settings::misfit;
 
-/// The endings by which a front end knows a file of places from a place, or from a wall's value.
+/// The extensions by which a front end tells the name of a file of places from a place, or from a
+/// `blocked` value.
 const EXTENSIONS: [&str; 13] = [
     "geojson", "json", "csv", "tsv", "txt", "tif", "tiff", "asc", "png", "npy", "npz", "xlsx", "gz",
 ];
-/// Those of files that hold places, but are not read.
+/// The extensions of files that hold places, but in formats that cannot be read.
 const UNREAD: [&str; 4] = ["shp", "gpkg", "kml", "gpx"];
 /// About how many bytes a byte of GeoJSON comes to when it is parsed.
 const PARSED_SIZE: u128 = 8;
@@ -38,7 +39,7 @@ const PARSED_SIZE: u128 = 8;
 /// One value of `start`, `end` or `via`.
 #[derive(Clone, Debug)]
 pub enum Source {
-    /// As the rules know it.
+    /// A place that the rules can hold themselves.
     Place(Place),
     /// GeoJSON, a table of points, or a raster.
     File(PathBuf),
@@ -78,20 +79,21 @@ pub type Run = (usize, Range<usize>);
 pub struct Feature {
     /// What its file calls it, or else its number there.
     pub id: Value,
-    /// In reading order, with no cell twice.
+    /// The feature's cells, in reading order, with no cell twice.
     pub cells: Vec<Run>,
     /// Whether it is one point.
     pub is_point: bool,
-    /// Whether its numbers were taken as they are, with no word on what system they are in.
+    /// Whether its coordinates were used as they are, since its file does not say what system they
+    /// are in.
     pub is_bare: bool,
-    /// The error for a point of it that is off the map, or for the whole if that is.
+    /// The error to report if one of its points is off the map, or if it has no cell on the map.
     pub miss: Option<Error>,
 }
 
 /// What a file of places holds.
 struct Contents {
     features: Vec<Feature>,
-    /// That of a raster, which must be the grid's.
+    /// The shape of the file, if it is a raster. It must be the grid's shape.
     shape: Option<(usize, usize)>,
 }
 
@@ -105,7 +107,8 @@ fn read(path: &Path, map: Option<&Georeference>, reader: &Reader) -> Result<Cont
     }
 }
 
-/// `None` if the file is neither GeoJSON nor a table with columns of coordinates.
+/// Reads the features of GeoJSON, or of a table with columns of coordinates. It is `None` for any
+/// other file.
 fn read_vectors(
     path: &Path,
     map: Option<&Georeference>,
@@ -119,7 +122,7 @@ fn read_vectors(
     let mut input = utf16::decode(input)?;
     let head = String::from_utf8_lossy(input.peek(4096)?).into_owned();
     let head = head.trim_start_matches('\u{feff}').trim_start();
-    // An image may have text in it too.
+    // The head of an image may hold text that looks like names, but it also holds a zero byte.
     let columns = points::PointColumns::find(head).filter(|_| !head.contains('\0'));
     if columns.is_none() && !head.starts_with('{') {
         return Ok(None);

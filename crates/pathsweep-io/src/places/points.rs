@@ -26,6 +26,7 @@ const NAMES: [(PointKind, &[&str], &[&str]); 3] = [
 /// The most lines of titles above the names.
 const MOST_TITLES: usize = 10;
 
+/// How a table of points is laid out: its delimiter, and which columns hold what.
 pub(super) struct PointColumns {
     delimiter: u8,
     /// How many records lie above the names.
@@ -96,7 +97,8 @@ impl PointColumns {
                 PointKind::Cell => *value == *value as u32 as f64,
                 _ => value.is_finite(),
             };
-            // A coordinate is never written with a separator of thousands alone, so a comma is decimal.
+            // A coordinate never has a thousands separator as its only mark, so a comma is a
+            // decimal mark.
             record[column].replace(',', ".").parse().ok().filter(is_sound).ok_or_else(|| {
                 let text = quote(record[column].as_bytes());
                 invalid(phrase!("{text} is not a coordinate", text = text)).advise("correct it")

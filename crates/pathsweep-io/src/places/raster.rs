@@ -11,8 +11,9 @@ use crate::map::Georeference;
 /// About how many cells are read at once.
 const BLOCK: usize = 1 << 16;
 
-/// The cells of one value are a feature with that id, and the least value comes first. Where all
-/// have the same value, as in a mask, each patch of them is a feature, in reading order.
+/// Reads a raster as features. The cells that share a value make one feature, with that value as
+/// its id, and the least value comes first. If all have the same value, as in a mask, each
+/// connected patch is a feature instead, in reading order.
 pub(super) fn read(
     mut file: GridFile,
     map: Option<&Georeference>,

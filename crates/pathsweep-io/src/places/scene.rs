@@ -12,29 +12,31 @@ use crate::map::Georeference;
 use crate::reader::Reader;
 use crate::settings::misfit;
 
-/// About what a cell of a start or an end takes, in the copies that the rules and a solve keep.
+/// About how many bytes each cell of a start or an end takes, over all the copies that the rules
+/// and a solve keep.
 const PLACE_BYTES: u128 = 4 * size_of::<Place>() as u128;
 
 /// One start or end: a place as it was written, or a feature of a file.
 #[derive(Clone, Debug)]
 pub struct Site {
-    /// A text or a number.
+    /// What the answers call the site: a text or a number.
     pub id: Value,
-    /// Where it is. None is a point of a map.
+    /// The places that make up the site. Any point of a map has already been turned into its cell.
     pub places: Vec<Place>,
-    /// What to call it, if it was given as a point.
+    /// What messages call the site, if it was given as a point.
     pub(super) point: Option<String>,
 }
 
-/// Rules that can be solved on one grid, with what the answers need to be told in its map's terms.
+/// Rules that are ready to be solved on one grid, with what is needed to give the answers in the
+/// terms of the grid's map.
 pub struct Scene {
-    /// They name only cells, and have the map's spacing.
+    /// The rules, with cells in place of points and files, and with the map's spacing.
     pub rules: Rules,
     /// Where the grid lies.
     pub map: Option<Georeference>,
-    /// In the order given.
+    /// The sites of `start`, in the order given.
     pub starts: Vec<Site>,
-    /// In the order given.
+    /// The sites of `end`, in the order given.
     pub ends: Vec<Site>,
     /// What the user should hear.
     pub notes: Vec<Message>,
@@ -163,8 +165,9 @@ impl Scene {
         features.into_iter().map(site).collect()
     }
 
-    /// Walls may well reach past the raster, so what is off it is no error. But bare numbers that
-    /// all miss it are most likely in another system.
+    /// Makes walls of the features in a file. Walls may well reach past the raster, so features off
+    /// it are no error. But if all miss it and the file names no system, they are most likely in
+    /// another system, and are refused.
     fn block(&mut self, path: &Path, reader: &Reader) -> Result<()> {
         let (name, features) = self.features(path, reader)?;
         if features.iter().all(|feature| feature.cells.is_empty()) {

@@ -23,7 +23,7 @@ pub(super) fn line(points: &[Position], (rows, cols): (usize, usize), runs: &mut
 
 /// Adds the cells whose centres are inside a polygon and outside its holes, as GDAL does.
 pub(super) fn polygon(rings: &[Vec<Position>], (rows, cols): (usize, usize), runs: &mut Vec<Run>) {
-    // The first line of centres that lies past `at`, or on it.
+    // The index of the first row or column whose centre lies at or past `at`.
     let past = |at: f64, count: usize| (libm::ceil(at - 0.5) as usize).min(count);
     let mut crossings = Vec::new();
     for ring in rings {

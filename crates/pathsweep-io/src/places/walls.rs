@@ -17,11 +17,12 @@ pub struct Walls<'a> {
     scene: &'a Scene,
     /// The next line of the source, which is a row or a column.
     next: usize,
-    /// For each cell of the last block.
+    /// A flag for each cell of the last block, which is 1 for a wall.
     flags: Vec<u8>,
     /// The starts that are points, by their line and their place in it.
     points: Vec<(Pos, &'a str)>,
-    /// The lines that have walls, if they are wanted.
+    /// A bit for each cell of the lines that have walls. It is `None` unless a route may slip
+    /// between walls.
     bits: Option<BTreeMap<usize, Vec<u64>>>,
 }
 
@@ -30,8 +31,8 @@ impl<'a> Walls<'a> {
     pub fn new(source: &'a mut dyn RowSource, scene: &'a Scene) -> Self {
         let is_column_major = source.is_column_major();
         let mut points = Vec::new();
-        // A lone start on a wall leaves no path, which the solver reports. Among others it would be
-        // dropped unseen.
+        // A lone start on a wall leaves no path, which the solver reports. But one of several would
+        // be ignored without a word, so those are checked here.
         for site in scene.starts.iter().filter(|_| scene.starts.len() > 1) {
             if let (Some(name), &[Place::Cell(row, col)]) = (&site.point, &site.places[..]) {
                 points.push((turn((row as usize, col as usize), is_column_major), name.as_str()));
@@ -54,7 +55,7 @@ impl<'a> Walls<'a> {
 /// A bit for each wall of a grid.
 #[derive(Default)]
 pub struct SeenWalls {
-    /// Only the lines that have walls.
+    /// The bits of each row or column of the source. Lines with no wall are left out.
     lines: BTreeMap<usize, Vec<u64>>,
     is_column_major: bool,
 }

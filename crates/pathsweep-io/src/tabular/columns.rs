@@ -14,19 +14,21 @@ pub(crate) enum Role {
     Label,
     /// Totals, which are skipped if they add up.
     Total,
-    /// Labels that were judged so for having no number. One there would prove the guess wrong.
+    /// Fields that are guessed to be labels, because the sample has no number in their column. A
+    /// number further down proves the guess wrong, and is an error.
     Words,
 }
 
+/// Which columns of a table hold cells, which hold labels, and which hold totals.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Columns {
-    /// How many at the front are labels, as the names or the user say.
+    /// How many columns at the front are labels, according to the row of names or to the user.
     pub labels: usize,
-    /// The first that holds cells.
+    /// The first column that holds cells.
     pub first: usize,
-    /// One past the last that holds cells, if that is known.
+    /// One past the last column that holds cells, if that is known.
     pub end: Option<usize>,
-    /// Those that hold totals, in order.
+    /// The columns that hold totals, in order.
     pub totals: Vec<usize>,
     /// Whether a row with a label such as `Total` is one of totals.
     pub has_total_rows: bool,
@@ -71,7 +73,8 @@ impl Columns {
 
     /// The same columns, in a table that starts at column `origin`.
     pub fn moved_to(mut self, origin: usize) -> Self {
-        // Columns left of the table hold labels of any kind only if its own first does.
+        // If the table begins with labels, the columns to its left count as labels too, whatever
+        // they hold. If not, `labels` stays 0, so that a number there is an error.
         let labels = Some(&mut self.labels).filter(|labels| **labels > 0);
         let cols = labels.into_iter().chain([&mut self.first]).chain(&mut self.end);
         cols.chain(&mut self.totals).for_each(|col| *col = col.saturating_add(origin));
@@ -80,14 +83,15 @@ impl Columns {
 }
 
 impl Survey<'_> {
-    /// Judges the columns, of which a row of numeric names has `shown` some to be labels.
+    /// Decides the role of each column. `shown` is how many columns at the front a row of numeric
+    /// names has shown to be labels.
     pub fn columns(&self, shown: usize) -> Columns {
         let Some(top) = self.data().next() else { return Columns::default() };
         let labels = self
             .settings
             .labels
             .unwrap_or_else(|| shown.max(self.named_labels(top)).max(self.indexes(top)));
-        // A column in which every number is missing is no column of labels.
+        // A column of nothing but `NA` and the like holds missing cells, not labels.
         let has_cells = |col: usize| {
             self.data().any(|row| row.get(col).is_cell())
                 || self.data().all(|row| row.get(col) == Field::Missing)
@@ -102,7 +106,8 @@ impl Survey<'_> {
             _ => (labels..cells_end).find(is_data).unwrap_or(labels),
         };
         let totals = self.total_columns(top, first);
-        // The run of a sheet's numbers must not be of totals alone.
+        // If a sheet's numbers begin with a column of totals, the grid begins at the next column of
+        // numbers that are not totals.
         if self.medium == Medium::Sheet && totals.first() == Some(&first) {
             let is_grid = |col: &usize| has_cells(*col) && totals.binary_search(col).is_err();
             first = (first..cells_end).find(is_grid).unwrap_or(cells_end);
@@ -118,8 +123,8 @@ impl Survey<'_> {
         Columns { labels, first, end, totals, has_total_rows }
     }
 
-    /// How many columns at the front are labels for being named like `id`, or for coming before one
-    /// that is and holding no number.
+    /// How many columns at the front are labels because of a name like `id`. Columns of words
+    /// before such a column count too.
     fn indexes(&self, top: &Row) -> usize {
         let Some(names) = self.names_of(top) else { return 0 };
         let is_index = |col: &usize| names.get(*col) == Field::Index;
@@ -128,7 +133,7 @@ impl Survey<'_> {
         leading.filter(is_index).last().map_or(0, |col| col + 1)
     }
 
-    /// How many columns of labels the names show, by leaving them out.
+    /// How many columns at the front are labels because the row of names gives them no name.
     fn named_labels(&self, top: &Row) -> usize {
         let counts_rows = |col| {
             let column = self.column(col);
@@ -163,7 +168,7 @@ impl Survey<'_> {
         is_one_short.into()
     }
 
-    /// Whether `col`, which has no cell, is likelier labels than a mistake.
+    /// Whether `col`, which has no number in it, is more likely to hold labels than mistyped cells.
     fn may_be_labels(&self, col: usize, top: &Row) -> bool {
         let all = |kind: Field| self.data().all(|row| row.get(col) == kind);
         // With no row below to compare, an empty field or one like `1o` is likelier a slip.

@@ -10,19 +10,21 @@ use crate::format::Header;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum FirstRow {
-    /// With the size that it would state, if the count of the other rows proves that right.
+    /// The row is data. `doubt` is the size that it could also be read as, which is raised with the
+    /// user if the other rows turn out to fit that size.
     Data {
         doubt: Option<Size>,
     },
     Size(Size),
-    /// With how many columns of labels they show.
+    /// The row names the columns, and shows that the first `labels` of them hold labels.
     Names {
         labels: usize,
     },
 }
 
 impl FirstRow {
-    /// What a `header` of `size` or `none` makes of the row at `place`, which reads as `size`.
+    /// What the first row is, if the user has settled that with a `header` of `size` or `none`.
+    /// `size` is the size that the row reads as, if any, and `place` locates the row for an error.
     pub fn stated(header: Header, size: Option<Size>, place: Phrase) -> Result<Option<Self>> {
         match (header, size) {
             (Header::None, _) => Ok(Some(Self::Data { doubt: None })),
@@ -119,11 +121,11 @@ impl Survey<'_> {
             }
         }
         if let Some(next) = next.filter(|next| first.may_match(next)) {
-            // The same, when the index has a name such as `id`.
+            // As pandas writes a frame whose index has a name, such as `id`, in the corner.
             if first.get(corner) == Field::Index && next.get(corner).is_cell() {
                 return Ok(Some(corner + 1));
             }
-            // Years, say, and then `Total`.
+            // Names that are numbers, such as years, followed by `Total`.
             if first.fields.last() == Some(&Field::Total) && next.cells_end() == first.width() {
                 return Ok(Some(0));
             }
@@ -143,7 +145,8 @@ impl Survey<'_> {
         Ok((numbers_columns && self.settings.header == Header::Names).then_some(0))
     }
 
-    /// Questions a first row that is taken as data, but numbers the columns or goes through years.
+    /// Raises a doubt about a first row that is taken as data, but looks like column numbers or a
+    /// run of years.
     pub fn doubt_names(&self, notes: &mut Vec<Message>) -> Result<()> {
         let [first, below @ ..] = self.rows else { return Ok(()) };
         let is_alone = below.is_empty() && !first.is_cut;
@@ -173,7 +176,8 @@ impl Survey<'_> {
         self.settings.doubt(doubt.located(self.medium.row(first.number)), is_likely, notes)
     }
 
-    /// Refuses a row above the first that has no number only because all its cells are missing.
+    /// Refuses a row that was taken for a title, but has no number only because all its cells are
+    /// missing, as in `NA,NA,NA`.
     pub fn refuse_missing_row(&self) -> Result<()> {
         let Some(top) = self.rows.first().filter(|top| top.has_cells()) else { return Ok(()) };
         let is_missing = |row: &&Row| {

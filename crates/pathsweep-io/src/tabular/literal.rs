@@ -8,7 +8,8 @@ use pathsweep::Number;
 #[derive(Clone, Copy)]
 pub(crate) struct Literal {
     pub number: Number,
-    /// Its decimal point or comma, or the one that its thousands separators leave.
+    /// Its decimal mark, a point or a comma. Thousands separators imply one: `1,250,000` implies a
+    /// point.
     pub mark: Option<u8>,
     /// Whether it has separators between its thousands.
     pub is_grouped: bool,

@@ -30,11 +30,11 @@ pub(crate) const SAMPLE_ROWS: usize = 32;
 /// How many of the last titles are kept, to look for the names of the columns among.
 pub(crate) const KEPT_TITLES: usize = 4;
 
-/// The top of a table.
+/// The first rows of a table, from which its layout is guessed.
 pub(crate) struct Survey<'a> {
     pub settings: &'a Settings,
     pub medium: Medium,
-    /// The last rows with no number, above the others.
+    /// The last few rows with no number that come above `rows`.
     pub titles: &'a [Row],
     pub rows: &'a [Row],
     /// Whether `rows` go on to the end of the table.

@@ -43,6 +43,7 @@ impl Medium {
     }
 }
 
+/// The kind of thing that a field holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Field {
     Empty,
@@ -53,7 +54,7 @@ pub(crate) enum Field {
     Valueless,
     /// What stands for a number that is not there, such as `NA`, `-` or `1o`.
     Missing,
-    /// A word that is likelier a slip than a label, such as `5%` or `...`.
+    /// Text that is more likely a damaged number than a label, such as `5%` or `...`.
     Spoilt,
     /// A word such as `Total`.
     Total,
@@ -104,7 +105,8 @@ impl Field {
     }
 }
 
-/// pandas gives the last of these names to an index that it has saved and read back.
+/// Whether `text` is the name of a column of labels. `Unnamed: 0` is what pandas calls an index
+/// that it has saved and read back.
 fn names_index(text: &[u8]) -> bool {
     let names = ["id", "index", "year", "Unnamed: 0"];
     names.iter().any(|name| text.eq_ignore_ascii_case(name.as_bytes()))
@@ -152,7 +154,7 @@ fn is_spoilt(text: &[u8]) -> bool {
 pub(crate) struct Row {
     /// Its line, or its row of the sheet, from 1.
     pub number: u64,
-    /// Without the empty ones at the end.
+    /// The fields, without any empty ones at the end.
     pub fields: Vec<Field>,
     pub ends_empty: bool,
     /// Whether the sample ends before the row does.
@@ -201,7 +203,8 @@ impl Row {
         self.fields.iter().take_while(|field| !field.is_cell()).any(|&field| field == Field::Total)
     }
 
-    /// Whether the two may be equally wide, for all that the sample shows.
+    /// Whether the two rows may be equally wide. A row that the sample cuts short may have any
+    /// width.
     pub fn may_match(&self, other: &Self) -> bool {
         self.width() == other.width() || self.is_cut || other.is_cut
     }

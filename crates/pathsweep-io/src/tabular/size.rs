@@ -25,13 +25,15 @@ impl Size {
         }
     }
 
-    /// `cols` is `None` for rows of no one width.
+    /// Whether this size describes a grid of `rows` and `cols`. `cols` is `None` if the rows differ
+    /// in width.
     pub fn fits(self, rows: usize, cols: Option<usize>) -> bool {
         self.rows == rows && self.cols.zip(cols).is_none_or(|(stated, cols)| stated == cols)
     }
 
-    /// Questions a row that was taken as data, and turns out to fit the rest as their size. With
-    /// one row, one column or ragged rows, that often happens by chance.
+    /// Raises a doubt about a first row that was taken as data, but turns out to be the size of the
+    /// rows below it. With one row, no stated width or ragged rows, that often happens by chance,
+    /// and so gets only a note.
     pub fn doubt(
         self,
         medium: Medium,

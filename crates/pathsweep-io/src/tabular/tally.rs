@@ -6,7 +6,7 @@ use pathsweep::{Error, Result};
 use super::{Columns, Medium};
 use crate::error::invalid;
 
-/// Past this many steps to a unit, a number is taken to be written in full.
+/// The largest `scale`, which stands for twelve decimals. No more than that are looked for.
 const FINEST: f64 = 1e12;
 
 /// A number that claims to be a total.
@@ -18,7 +18,8 @@ pub(crate) struct Claim {
 }
 
 impl Claim {
-    /// For a field that stands where a total should, and is no number.
+    /// A claim that no sum bears out, for a field that stands where a total should but is no
+    /// number.
     pub const FALSE: Self = Self { value: f64::NAN, scale: 1.0 };
 
     /// A total that is written with at least so many `decimals`.
@@ -45,7 +46,7 @@ pub(super) struct Sum {
     value: f64,
     magnitude: f64,
     count: f64,
-    /// As a [`Claim`]'s, for the cell with the most decimals.
+    /// 10 to the power of the most decimals that any of the cells has.
     scale: f64,
 }
 
@@ -96,11 +97,12 @@ impl TotalRow {
 #[derive(Debug)]
 pub(crate) struct Tally {
     medium: Medium,
-    /// Of every row.
+    /// The sum of each column over every row.
     all: Vec<Sum>,
-    /// Of the rows since the last total, which may have been a subtotal.
+    /// The sum of each column over the rows since the last row of totals, to check a subtotal
+    /// against.
     group: Vec<Sum>,
-    /// A total above the first row. It is checked after the last.
+    /// A row of totals that comes above the first row of cells. It is checked after the last row.
     heading: Option<TotalRow>,
     /// The number of the last row seen, so that rows that are read again are not added again.
     last: u64,
@@ -109,7 +111,7 @@ pub(crate) struct Tally {
 }
 
 impl Tally {
-    /// `None` for a table that can have no totals, and need not pay for adding.
+    /// `None` for a table that can have no totals, so that no time is spent on adding up its cells.
     pub fn new(medium: Medium, columns: &Columns) -> Option<Self> {
         (columns.has_total_rows || !columns.totals.is_empty()).then_some(Self {
             medium,

@@ -29,7 +29,8 @@ pub(crate) fn names_total(label: &[u8]) -> bool {
 }
 
 impl Survey<'_> {
-    /// Totals are of something: where every row is named like one, they are the data.
+    /// Whether rows that are named like totals are skipped. If every row is so named, there is
+    /// nothing for them to be totals of, and they are the data.
     pub(super) fn skips_total_rows(&self) -> bool {
         self.rows.iter().any(|row| row.has_cells() && !row.is_total())
     }
@@ -50,7 +51,8 @@ impl Survey<'_> {
                 false => Some(at),
             };
             let named = (0..names.width()).filter(|&at| names.get(at) == Field::Total);
-            // Between blanks, the words may be a title such as `Least path sum`.
+            // In text with blanks between its cells, the words may be a title such as
+            // `Least path sum`. So there a column is taken for totals only if it adds up.
             let is_proved = |&col: &usize| self.medium.is_aligned() || self.adds_up(first, col);
             totals.extend(named.filter_map(column).filter(|&col| col >= first).filter(is_proved));
         }
@@ -62,7 +64,8 @@ impl Survey<'_> {
         totals
     }
 
-    /// Whether `col` is the sum of the cells from `first` on, or of all but an index among them.
+    /// Whether in every row `col` holds the sum of the columns from `first` up to it. The column
+    /// `first` may be left out of the sum, since it may be an index.
     fn adds_up(&self, first: usize, col: usize) -> bool {
         let holds = |start: usize, row: &Row| {
             let sum = Sum::of((start..col).filter_map(|part| row.get(part).value()));

@@ -103,7 +103,8 @@ impl AscHeader {
         }
     }
 
-    /// The value of `key`, which must be there and `be` as `kind` says.
+    /// The value of `key`, which must be present and pass the test `be`. `kind` describes that test
+    /// for the error.
     fn get(&self, key: &str, kind: &str, be: fn(f64) -> bool) -> Result<f64> {
         self.values.get(key).copied().filter(|&value| value.is_finite() && be(value)).ok_or_else(
             || {

@@ -20,10 +20,11 @@ macro_rules! with_values {
     };
 }
 
-/// Some whole rows, and then part of one.
+/// The cells parsed so far: any number of whole rows, and then the part of the row being read.
 pub(super) struct Block {
     values: Values,
-    /// This stops at the last wall, so it is empty for most blocks.
+    /// Whether each cell is a wall. The list stops at the last wall, so it is empty for most
+    /// blocks.
     walls: Vec<bool>,
     /// The length of each row, once they differ.
     lengths: Vec<usize>,
@@ -162,7 +163,7 @@ impl Block {
         std::mem::replace(self, Self { values, walls, ..Self::new(false) })
     }
 
-    /// The rows, padded with walls to the widest. There must be no part of a row.
+    /// The rows, padded with walls to the widest. No row may be unfinished.
     pub fn finish(&mut self) -> Result<Grid<'_>> {
         let shape = (self.rows, self.widest);
         if !(self.walls.is_empty() && self.lengths.is_empty()) {

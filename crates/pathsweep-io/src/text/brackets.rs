@@ -10,6 +10,7 @@ use super::scan::{Extent, Gaps, Scanner};
 use super::spelling::Spelling;
 use crate::error::{invalid, quote};
 
+/// The kind of token that was read last.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Last {
     Open,
@@ -19,6 +20,7 @@ enum Last {
     Close,
 }
 
+/// The state of the parser for rows in square brackets.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Brackets {
     depth: u8,

@@ -95,8 +95,8 @@ fn is_named(spelling: &Spelling, character: char) -> bool {
     spelling.characters.iter().flat_map(|all| all.iter()).any(|(named, _)| named == character)
 }
 
-/// Refuses blanks that `else` would take for cells, if they may as well be there for the eye: when
-/// they begin every row, or stand between all its other characters.
+/// Refuses blanks that `else` would take for cells, if they may just as well be there for layout:
+/// that is, if they begin every row, or stand between all the other characters of every row.
 fn check_blanks(sample: &[u8], spelling: &Spelling) -> Result<()> {
     let rows = || {
         let lines = sample::lines(sample)
@@ -120,7 +120,7 @@ fn check_blanks(sample: &[u8], spelling: &Spelling) -> Result<()> {
     Ok(())
 }
 
-/// The replacement character stands for bytes that are not UTF-8.
+/// The first character of `text`, or the replacement character if the bytes are not UTF-8.
 fn first_character(text: &[u8]) -> char {
     let chunk = text[..text.len().min(4)].utf8_chunks().next();
     chunk.and_then(|chunk| chunk.valid().chars().next()).unwrap_or(char::REPLACEMENT_CHARACTER)
@@ -165,7 +165,8 @@ fn lines(sample: &[u8]) -> impl Iterator<Item = &[u8]> {
     trimmed.map(<[u8]>::trim_ascii_end).filter(|line| !line.is_empty())
 }
 
-/// The first lines of `sample`, kept to judge by if it proves not to be what it was taken for.
+/// The first lines of `sample`. They are kept so that, after an error, [`remedy`] can judge whether
+/// the text is a map of characters.
 pub(super) fn first_lines(sample: &[u8]) -> Vec<Vec<u8>> {
     lines(sample).take(SAMPLE_ROWS).map(Into::into).collect()
 }
@@ -219,14 +220,15 @@ pub(super) fn starts_rows(sample: &[u8], judge: Judge<'_>) -> bool {
     let mut lines = lines(sample);
     let Some(line) = lines.next() else { return false };
     let is_like = |next: &[u8]| {
-        // A title may be underlined, and the rule is then as wide as it is.
+        // A title may be underlined, and the line of dashes is then as wide as the title.
         let is_rule = next.iter().all(|byte| b"-=".contains(byte));
         width(line, judge) == width(next, judge) && !is_rule
     };
     has_digits(line, judge) || !line.contains(&SPACE) && lines.next().is_some_and(is_like)
 }
 
-/// Whether the first line of `sample` is a row by its width alone.
+/// Whether the first line of `sample` does not look like digits. It was then taken for a row only
+/// because of its width, and may be a title.
 pub(super) fn may_be_title(sample: &[u8], judge: Judge<'_>) -> bool {
     lines(sample).next().is_some_and(|line| !has_digits(line, judge))
 }

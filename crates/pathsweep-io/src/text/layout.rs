@@ -19,7 +19,8 @@ use crate::tabular::{Columns, FirstRow, Literal, Medium, Role, Row, SAMPLE_ROWS,
 #[derive(Default)]
 pub(super) struct TextLayout {
     pub size: Option<Size>,
-    /// A first row that is taken as data, but would be a size line if its count proves right.
+    /// The size that the first row could also be read as, if that row is taken as data. It is
+    /// raised with the user if the other rows turn out to fit it.
     pub doubt: Option<Size>,
     pub columns: Columns,
     pub notes: Vec<Message>,
@@ -161,7 +162,7 @@ struct Top<'a> {
 
 impl<'a> Top<'a> {
     fn new(text: &'a Text, judge: Judge<'_>, delimiter: u8, titles: &[Title]) -> Self {
-        // Only the first row's number is ever shown, so all may have it.
+        // Every row is given the first row's line number, since no other is ever shown.
         let (lines, rows): (Vec<_>, Vec<_>) = sample::lines(text.text())
             .filter(|line| !judge.is_comment(line.text))
             .map(|line| (line, judge.row(line, text.line, delimiter)))
@@ -223,7 +224,8 @@ impl<'a> Top<'a> {
         tail
     }
 
-    /// The cell that tells most about how the file writes its numbers, if any tells.
+    /// The cell that best shows the file's decimal mark and thousands separators, if any cell shows
+    /// them beyond doubt.
     fn telling_number(&self, columns: &Columns) -> Option<Literal> {
         let fields =
             self.lines.iter().flat_map(|line| line.fields(self.delimiter).into_iter().enumerate());

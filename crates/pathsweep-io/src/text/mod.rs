@@ -47,7 +47,8 @@ use sample::SAMPLE;
 use scan::{Backend, Scanner};
 use spelling::Spelling;
 
-/// A size line that promises more cells is left to be proved wrong, rather than planned for.
+/// The most cells that a size line is trusted for, when the input's length is not known. A larger
+/// shape is not passed on to the solver, which would plan for it.
 const MAX_PROMISE: u64 = 1 << 40;
 
 const AS_DIGITS: &str = "take each digit as a cell";
@@ -56,7 +57,7 @@ pub(crate) fn open(input: Input, settings: &Settings) -> Result<Box<dyn FormatSo
     open_with(input, settings, Some(Backend::chosen()))
 }
 
-/// With no back end, the scanner is not used.
+/// Like [`open`], on a given back end. With none, the scanner is not used.
 pub(crate) fn open_with(
     input: Input,
     settings: &Settings,
@@ -98,7 +99,8 @@ struct TextFile {
     marks: Marks,
     map: Option<Georeference>,
     settings: Settings,
-    /// Whether the rows in the block, or those that are sealed, have been given out.
+    /// Whether the rows that are ready have been given to the solver. Those are the sealed rows if
+    /// there are any, and otherwise the rows of the block.
     is_given: bool,
     shape: Option<(usize, usize)>,
 }
@@ -142,7 +144,8 @@ impl TextFile {
         Ok(rows.sealed.as_ref().unwrap_or(&rows.block).rows)
     }
 
-    /// Refuses the row being read, in a block that began at byte `start`, with the size it needs.
+    /// Measures the row being read, and refuses it with the budget that it needs. Its block began
+    /// at byte `start`.
     fn afford_row(&mut self, start: u64) -> Result<()> {
         let line = self.parser.text.line;
         let width = self.parser.measure_row()?;

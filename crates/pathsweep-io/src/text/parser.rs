@@ -25,7 +25,8 @@ pub(super) enum Grammar {
     Table(TextTable),
     Brackets(Brackets),
     Characters(CharacterRows),
-    /// Cells between blanks, of which each so many are a row, wherever the lines end.
+    /// Cells between blanks, as in an Esri grid. A row ends after the stated number of cells,
+    /// wherever the lines end.
     Wrapped,
 }
 
@@ -48,7 +49,8 @@ impl Parser {
     /// Reads until the block has `max_rows` whole rows, or is sealed, or the input ends.
     pub fn fill(&mut self, max_rows: usize) -> Result<()> {
         let mut last_cell = self.text.offset();
-        // A solver that knows the shape asks for no more, so what follows is checked at once.
+        // A solver that knows the shape does not read past the last row. So once all the promised
+        // rows are in, read on, to check that nothing follows them.
         while self.flow == Flow::More
             && self.rows.sealed.is_none()
             && (self.rows.block.rows < max_rows || self.rows.is_full())
@@ -66,8 +68,8 @@ impl Parser {
         Ok(())
     }
 
-    /// At least the number of cells that the row being read has, within the limit. The parser is
-    /// of no more use afterwards.
+    /// An upper bound on the number of cells in the row being read, capped at [`MAX_WIDTH`]. This
+    /// consumes text without parsing it, so the parser cannot be used afterwards.
     pub fn measure_row(&mut self) -> Result<usize> {
         if let Some(width) = self.rows.width {
             return Ok(width);

@@ -25,7 +25,7 @@ impl Checked {
         Self { input, checksums: Vec::new(), next: 0, skip: 0 }
     }
 
-    /// The room that every read must offer.
+    /// The least size of the buffer that is passed to each read.
     pub const ROOM: usize = SEGMENT;
 
     pub fn input(&self) -> &Input {

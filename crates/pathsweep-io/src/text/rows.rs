@@ -112,7 +112,7 @@ impl Rows {
         Ok(())
     }
 
-    /// Adds many small integers, and leaves the rows unchecked.
+    /// Adds many small integers. The caller must check that they fit in the row.
     #[inline]
     pub fn extend(&mut self, values: impl Iterator<Item = i32> + Clone) {
         if self.block.extend(values, self.spelling.wall_integer()) {
@@ -120,8 +120,9 @@ impl Rows {
         }
     }
 
-    /// Adds the tokens of a stretch of `length` bytes, as far as they have common spellings and
-    /// keep an integer block integer. Gives the length of that part, and leaves the rows unchecked.
+    /// Adds the tokens of a stretch of `length` bytes, up to the first that has an unusual spelling
+    /// or would turn an integer block to floats. Gives the number of bytes used. The caller must
+    /// check that the cells fit in the rows.
     pub fn push_stretch(&mut self, scanner: &mut Scanner, text: &[u8], length: usize) -> usize {
         if let Some(values) = scanner.integers() {
             self.extend(values.iter().copied());
@@ -173,7 +174,8 @@ impl Rows {
         self.col() == 0 && (1..=SHORT_ROW).contains(&self.width.unwrap_or(self.block.widest))
     }
 
-    /// Adds the first `length` bytes of `text`, unless they are unusual or the first decimal.
+    /// Adds the cell that the first `length` bytes of `text` spell, and tells whether it did. It
+    /// declines an unusual spelling, and the first float of an integer block.
     #[inline(always)]
     fn push_quickly(&mut self, text: &[u8], length: usize) -> bool {
         match self.spelling.quick_value(text, length) {
@@ -213,7 +215,7 @@ impl Rows {
         Ok(())
     }
 
-    /// Makes a row of the next `length` cells, which is known to be a right length.
+    /// Makes a row of the next `length` cells, without checking that length.
     #[inline(always)]
     pub fn accept(&mut self, length: usize, line: u64) {
         self.block.end_row(length);

@@ -6,7 +6,7 @@ use crate::tabular::{Field, Literal, Row, has_thousands};
 
 /// How many bytes the guesses are made from.
 pub(super) const SAMPLE: usize = 64 << 10;
-/// In order of preference.
+/// The delimiters that can be guessed, in order of preference.
 const DELIMITERS: [u8; 5] = [b';', b'\t', b',', b'|', SPACE];
 
 #[derive(Clone, Copy)]
@@ -37,7 +37,7 @@ impl<'a> Line<'a> {
     }
 }
 
-/// The value of a field of digits alone. It saturates.
+/// The value of a field of digits alone, or `usize::MAX` if it is larger than that.
 pub(super) fn whole_number(field: &[u8]) -> Option<usize> {
     let digits = Some(unquote(field)).filter(|digits| !digits.is_empty())?;
     digits.iter().try_fold(0_usize, |value, &digit| {
@@ -120,7 +120,8 @@ impl Judge<'_> {
             let merits = lines(sample).take(128).map(|line| self.merit(line, delimiter));
             merits.fold((0, 0), |sum, (rows, cells)| (sum.0 + rows, sum.1 + cells))
         };
-        // Neither the blank nor the comma of `1 250,5` separates, if that is all that a line has.
+        // If every line is one number like `1 250,5`, neither its blank nor its comma separates
+        // cells. Choosing a tab leaves each line whole.
         let is_one_number =
             |line: Line<'_>| line.text.is_empty() || self.spelling.is_cell(line.text);
         let has_blank_and_comma = |line: Line<'_>| {

@@ -35,9 +35,10 @@ pub(super) struct Spelling {
     pub characters: Option<Characters>,
     /// The decimal mark, once one has been seen. A file has only one.
     pub point: Option<u8>,
-    /// Whether `1,234` is a decimal, even before a plainer one has been seen.
+    /// Whether `1,234` is a decimal, even before a clearer case such as `1,5` has been seen.
     pub expects_commas: bool,
-    /// Whether some number has shown that the other mark comes between thousands.
+    /// Whether some number has shown that thousands are set apart, by a separator other than the
+    /// decimal mark.
     pub has_groups: bool,
 }
 
@@ -82,7 +83,7 @@ impl Spelling {
         self.wall_number.map(Number::to_f64).or(self.no_data)
     }
 
-    /// Hears that a cell was the [`wall_integer`](Self::wall_integer).
+    /// Records that a cell was the [`wall_integer`](Self::wall_integer).
     pub fn meet_wall_integer(&self) {
         self.has_met_blocked.set(self.wall_number.is_some());
     }
@@ -104,7 +105,8 @@ impl Spelling {
     /// The value of a character that is a cell by itself.
     pub fn character(&self, character: char) -> Option<Value> {
         let number = match &self.characters {
-            // It stands for any bytes of another encoding, whose length is then not known.
+            // The replacement character stands for bytes of another encoding, whose length is not
+            // known, so it cannot be a cell.
             _ if character == char::REPLACEMENT_CHARACTER => return None,
             Some(characters) => characters.get(character)?,
             None => Some(Number::Int(character.to_digit(10)?.into())),
@@ -112,7 +114,8 @@ impl Spelling {
         number.map_or(Some(Value::Wall), |number| self.value_of(number))
     }
 
-    /// `None` for NaN and the wrong infinity.
+    /// The cell or the wall that `number` stands for. It is `None` for NaN, and for the infinity
+    /// that would beat every path, unless those are walls or plain values here.
     #[inline(always)]
     fn value_of(&self, number: Number) -> Option<Value> {
         match number {
@@ -171,7 +174,8 @@ impl Spelling {
             .then_some(value)
     }
 
-    /// A field as a number of this file, in which `1,250` may be known to have no decimals.
+    /// Parses a field as this file writes numbers. If the file is known to put commas between
+    /// thousands, `1,250` is a whole number.
     pub fn literal(&self, text: &[u8]) -> Option<Literal> {
         let literal = Literal::parse(text)?;
         let may_be_grouped = self.has_groups && literal.mark != self.point;

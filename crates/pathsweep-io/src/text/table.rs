@@ -11,22 +11,24 @@ use super::spelling::not_a_number;
 use crate::error::{invalid, quote};
 use crate::tabular::{Role, names_total};
 
-/// What the empty fields that end a row are, when no known width tells.
+/// Whether the empty fields at the end of a row are cells or only trailing separators. It matters
+/// only while the width is not known.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Tail {
     Separators,
     Cells,
-    /// Cells, but for the last.
+    /// All are cells but the last, which comes from a separator that ends the line.
     CellsAndSeparator,
 }
 
+/// The state of the parser for a table, within the line being read.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct TextTable {
     pub delimiter: u8,
     tail: Tail,
     /// How many fields of this line were labels or totals.
     skipped: usize,
-    /// Whether any of those had text.
+    /// Whether any of the skipped fields had text in it.
     has_label: bool,
     /// Whether this line is of totals, and is being passed over.
     is_total: bool,
@@ -71,7 +73,7 @@ impl TextTable {
             Gaps::Delimited(self.delimiter)
         };
         let is_regular = self.skipped == 0 && rows.width == Some(room);
-        let span = if is_regular { Extent::ManyLines } else { Extent::OneLine };
+        let extent = if is_regular { Extent::ManyLines } else { Extent::OneLine };
         if !is_regular
             && rows.expects_short_row()
             && let Some(end) = rows.push_short_row(text.text(), self.delimiter, is_line_end)
@@ -80,7 +82,7 @@ impl TextTable {
             self.end_line(text.line, rows)?;
             return text.take_line_end();
         }
-        let length = scanner.scan(text.text(), gaps, span);
+        let length = scanner.scan(text.text(), gaps, extent);
         if length == 0 {
             return Ok(false);
         }

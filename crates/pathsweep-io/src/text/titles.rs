@@ -158,7 +158,8 @@ fn nothing_below(above: &Above, line: u64, settings: &Settings) -> Error {
     on(title.number)(or_characters.point_to("name the separator", "delimiter"))
 }
 
-/// Where empty cells count, tells whether a row of them is next, with rows of numbers below it.
+/// If rows of empty cells are kept, skips blank lines, and tells whether such a row comes next with
+/// rows of numbers below it.
 pub(super) fn skip_to_empty_row(
     text: &mut Text,
     settings: &Settings,

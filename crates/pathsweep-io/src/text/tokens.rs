@@ -16,7 +16,7 @@ use crate::error::{invalid, quote};
 pub enum Integers<'a> {
     /// Every one fits in 32 bits.
     Narrow(&'a [i32]),
-    /// Some do not.
+    /// At least one needs more than 32 bits.
     Wide(&'a [i64]),
 }
 
@@ -55,7 +55,7 @@ struct Queue {
     values: Vec<i32>,
     /// The index and the value of each that needs more than 32 bits.
     large: Vec<(usize, i64)>,
-    /// The index of the first on a line, and that line.
+    /// For each line, the index of its first integer, and its line number.
     lines: Vec<(usize, u64)>,
 }
 
@@ -97,7 +97,7 @@ impl<R: Read> Tokens<R> {
         Self::with(input, Some(Backend::chosen()))
     }
 
-    /// With no back end, the scanner is not used.
+    /// Like [`new`](Self::new), on a given back end. With none, the scanner is not used.
     pub(crate) fn with(input: R, backend: Option<Backend>) -> Self {
         Self {
             window: Window::new(input, 64 << 10),

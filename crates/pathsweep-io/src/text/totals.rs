@@ -31,7 +31,8 @@ impl Totals {
         self.row = Some(TotalRow { number: line, name: quote(name), claims: Vec::new() });
     }
 
-    /// Hears the `text` that a row or a column of totals has in `col`.
+    /// Records the `text` that a row or a column of totals has in `col`, to be checked when the
+    /// line ends.
     pub fn claim(&mut self, col: usize, text: &[u8], columns: &Columns, spelling: &Spelling) {
         let claim = spelling.literal(text).map(|literal| {
             let fraction = text.iter().rposition(|&byte| Some(byte) == literal.mark);
@@ -41,7 +42,8 @@ impl Totals {
         });
         match (&mut self.row, columns.role(col)) {
             _ if text.is_empty() => {}
-            // One that has failed already need not grow with its line.
+            // A row with more claims than the grid has columns will be refused anyway, so its list
+            // need not keep growing with the line.
             (Some(row), Role::Cell) if row.claims.len() <= self.cells.len().max(1 << 16) => {
                 row.claims.push((columns.cell_of(col), claim.unwrap_or(Claim::FALSE)));
             }

@@ -6,7 +6,8 @@ use pathsweep::{Goal, Number, Scores};
 
 use super::{Cells, Table};
 
-/// A score that no path has is the infinity that is a wall under `goal`.
+/// Writes `table` as CSV. A cell that no path reaches is written as the infinity that is a wall
+/// under `goal`.
 pub fn write_csv(out: &mut dyn Write, table: &Table, goal: Goal) -> io::Result<()> {
     let ((rows, cols), wall) = (table.shape, if goal == Goal::Max { "-inf" } else { "inf" });
     for at in 0..rows * cols {

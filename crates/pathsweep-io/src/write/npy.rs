@@ -6,8 +6,8 @@ use pathsweep::Scores;
 
 use super::{Cells, Table};
 
-/// Scores are `int64` or `float64`, and mark a cell that no path reaches as [`Scores`] does. Labels
-/// are `int32`.
+/// Writes `table` as an `.npy` file. Scores are `int64` or `float64`, and mark a cell that no path
+/// reaches as [`Scores`] does. Labels are `int32`.
 pub fn write_npy(out: &mut dyn Write, table: &Table) -> io::Result<()> {
     const LEAD: &[u8] = b"\x93NUMPY\x01\x00";
     let (rows, cols) = table.shape;

@@ -14,7 +14,7 @@ use tiff::{Directory, TiffError, TiffResult};
 use super::{Cells, Table};
 use crate::map::{GeoKeys, Georeference, Transform};
 
-/// The rows and columns of a tile, in a table that has as many.
+/// The rows and columns of a tile. A smaller table gets smaller tiles.
 const SIDE: usize = 256;
 /// With more bytes of tiles than this, the file might outgrow offsets of 32 bits.
 const MAX_CLASSIC: u64 = 4_000_000_000;
@@ -22,9 +22,9 @@ const MAX_CLASSIC: u64 = 4_000_000_000;
 const DEFLATE: u16 = 8;
 const LEVEL: u32 = 2;
 
-/// Scores are `float64`, which every GIS opens, unless that would round an exact one. Labels are
-/// `int32`. A cell that no path reaches has the no-data value. Up to so many `threads` deflate the
-/// tiles, or one for each core if that is 0.
+/// Writes `table` as a TIFF. Scores are `float64`, which every GIS opens, or `int64` if a float
+/// would round an exact score. Labels are `int32`. A cell that no path reaches has the no-data
+/// value. Up to so many `threads` deflate the tiles, or one for each core if that is 0.
 pub fn write_tiff(
     out: &mut (impl Write + Seek),
     table: &Table,
@@ -43,9 +43,10 @@ pub fn write_tiff(
 
 struct Tiles<'a> {
     table: &'a Table,
-    /// The rows and columns of one.
+    /// The rows and columns of one tile.
     size: (usize, usize),
-    /// Its kind is the cells' kind.
+    /// The value for a cell that no path reaches. The cells are written as floats if this is a
+    /// float, and otherwise as integers.
     no_data: Number,
     threads: usize,
 }
@@ -79,7 +80,7 @@ impl<'a> Tiles<'a> {
         self.table.shape.0.div_ceil(self.size.0) * self.across()
     }
 
-    /// Of all the tiles, before they are deflated.
+    /// The bytes in all the tiles, before they are deflated.
     fn bytes(&self) -> u64 {
         self.count() as u64 * (self.size.0 * self.size.1 * self.cell_bytes()) as u64
     }
@@ -105,7 +106,7 @@ impl<'a> Tiles<'a> {
                     (number, thread::Builder::new().spawn_scoped(scope, move || deflate(number)))
                 };
                 let others: Vec<_> = busy.map(start).collect();
-                // This thread does the share of any that the system refused.
+                // This thread does the share of any thread that could not be started.
                 let others = others.into_iter().map(|(number, thread)| {
                     thread.map_or_else(
                         |_| deflate(number),

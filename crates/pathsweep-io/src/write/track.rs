@@ -8,24 +8,26 @@ use crate::map::Georeference;
 
 /// A path, with the ids of the sites that it joins.
 pub struct Route<'a> {
-    /// It must have its path.
+    /// The answer, which must include its path.
     pub best: &'a Best,
-    /// Null if it is not known.
+    /// The id of the site where the path starts, or null if that is not known.
     pub start: Value,
-    /// Null if it is not known.
+    /// The id of the site where the path ends, or null if that is not known.
     pub end: Value,
 }
 
 /// A route on the Earth.
 pub struct Track<'a> {
     pub(super) route: Route<'a>,
-    /// On WGS 84, to a tenth of a millimetre.
+    /// The longitude and latitude of each cell on WGS 84, rounded to about a tenth of a millimetre.
     pub(super) points: Vec<(f64, f64)>,
-    /// In metres on the ellipsoid.
+    /// The length in metres, measured on the ellipsoid.
     pub(super) length: f64,
 }
 
 impl<'a> Track<'a> {
+    /// Places `route` on the Earth, by the `map` of its grid.
+    ///
     /// # Errors
     /// If the map's system is not known.
     pub fn new(route: Route<'a>, map: &Georeference) -> Result<Self> {

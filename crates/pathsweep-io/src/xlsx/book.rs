@@ -89,7 +89,8 @@ impl Book {
             if matches!(node, Node::Open(element) if element.is("si")) {
                 xml.read_value(&mut text, true)?;
                 needed += (text.len() + size_of::<usize>()) as u128;
-                // Past the budget they are only counted, to name the size that would do.
+                // Past the budget, strings are only counted, so that the error can name a budget
+                // that would do.
                 if needed <= memory as u128 {
                     self.strings.push_str(&text);
                     self.string_ends.push(self.strings.len());

@@ -19,10 +19,11 @@ const SAMPLE_CELLS: usize = 1 << 14;
 pub(super) struct SheetLayout {
     /// The first rows of the grid, which were read to guess from.
     pub sample: VecDeque<SheetRow>,
-    /// Counted from column A. The block always has an end.
+    /// The roles of the columns, which are counted from column A. Their `end` is always known.
     pub columns: Columns,
     pub size: Option<Size>,
-    /// A first row that is taken as data, but would be a size if its count proves right.
+    /// The size that the first row could also be read as, if that row is taken as data. It is
+    /// raised with the user if the other rows turn out to fit it.
     pub doubt: Option<Size>,
     pub notes: Vec<Message>,
     /// The numbers of the rows that the workbook marks as totals, in order.
@@ -153,7 +154,8 @@ impl SheetLayout {
         }
     }
 
-    /// Widens the block to every number in `sheet`, for when gaps are walls and show no edge.
+    /// Widens the block to take in every number in `sheet`. This is needed when empty cells are
+    /// walls, since a gap then does not mark the edge of the block.
     pub fn span_all(&mut self, mut sheet: Sheet) -> Result<()> {
         let (top, mut first, mut end) = (self.sample[0].number, self.columns.first, self.end());
         while let Some(row) = sheet.next_row()? {
@@ -171,7 +173,7 @@ impl SheetLayout {
                 end = end.max(names.last() + 1);
             }
         }
-        // So may those that follow an index.
+        // The columns just after the labels may be all walls too.
         let labels = self.columns.labels;
         let mut cells = self.sample.iter().flat_map(|row| &row.cells);
         if labels > 0 && !cells.any(|cell| (labels..first).contains(&cell.col)) {

@@ -238,8 +238,8 @@ impl Sheet {
         }))
     }
 
-    /// Walls are found here so that they do not make the solve float. The solver refuses any other
-    /// NaN or infinity.
+    /// The value of a cell that holds `number`. Walls are found here, so that an infinite wall does
+    /// not make the solve float. The solver refuses any other NaN or infinity.
     fn judge(&self, number: Number, text: &str) -> SheetValue {
         let is_wall =
             matches!(self.blocked, Some(Blocked::Number(wall)) if is_blocked(number, wall));
@@ -263,8 +263,9 @@ impl Sheet {
     }
 }
 
-/// A sheet does not tell 3.0 from 3, so a whole number is an integer however it is written. Its
-/// own numbers have a point, so a lone comma is in text, and may mean either thing.
+/// Parses a cell's number. A sheet does not tell 3.0 from 3, so a whole number is an integer
+/// however it is written. A sheet stores its own numbers with a point, so a lone comma comes from
+/// text. That comma may mark decimals or thousands, so it gives `None`.
 fn parse(text: &str) -> Option<Number> {
     let literal = Literal::parse(text.as_bytes())?;
     let is_clear = literal.is_grouped || literal.mark != Some(b',');

@@ -156,7 +156,8 @@ impl SheetTable {
         Ok(true)
     }
 
-    /// Checks the totals in `row`, whose `width` cells end the block, and adds those to the tally.
+    /// Checks the totals in `row`, and adds its cells to the tally. They are the last `width` cells
+    /// that were pushed.
     fn add_up(&mut self, row: &SheetRow, width: usize) -> Result<()> {
         if self.tally.is_none() {
             return Ok(());

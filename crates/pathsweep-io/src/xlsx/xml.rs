@@ -19,9 +19,11 @@ const MAX_TOKEN: u64 = 1 << 20;
 const MAX_DEPTH: usize = 64;
 /// A part may unpack to this size, or to [`MAX_RATIO`] times what it takes in the file.
 const ANY_RATIO_UP_TO: u64 = 16 << 20;
-/// Sheets of one repeated number come to about 30.
+/// The most times its packed size that a large part may unpack to. Even a sheet of one repeated
+/// number comes to only about 30.
 const MAX_RATIO: u64 = 100;
-/// Longer text is no number, and is kept only to be quoted.
+/// The most bytes that are kept of a cell's text. Longer text cannot be a number, and is needed
+/// only to be quoted in a message.
 const MAX_TEXT: usize = 400;
 
 pub(super) struct Xml {
@@ -85,7 +87,7 @@ impl Xml {
         self.depth
     }
 
-    /// `None` at the end, by when the part's checksum has been tested.
+    /// The next node, or `None` at the end, by which time the part's checksum has been tested.
     pub fn next(&mut self) -> Result<Option<Node<'_>>> {
         self.buffer.clear();
         self.events.get_mut().set_limit(MAX_TOKEN);

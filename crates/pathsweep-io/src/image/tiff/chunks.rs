@@ -26,7 +26,7 @@ pub(super) struct Chunks {
     filler: [u8; 8],
     /// The band's chunks, plane by plane.
     chunks: Vec<Option<Bytes>>,
-    /// The row that the chunks are at, if they have one left.
+    /// The row that the open chunks will give next, if they have one left.
     next: Option<usize>,
     /// One row of one chunk.
     line: AlignedBytes,
@@ -184,7 +184,7 @@ fn discard(bytes: &mut Bytes, count: u64) -> Result<u64> {
 /// Reads past a chunk's last row to its end, where any checksum is. Only padding may be there.
 fn finish(bytes: &mut Bytes, layout: &TiffLayout, band: usize) -> Result<()> {
     let padding = (layout.chunk.0 - layout.rows_in(band)) as u64 * layout.line();
-    // Fax data need not mark its end.
+    // Uncompressed data has no checksum, and fax data need not mark its end.
     if !matches!(layout.codec, Codec::None | Codec::Fax4) && discard(bytes, padding + 1)? > padding
     {
         return Err(wrong_size("more"));

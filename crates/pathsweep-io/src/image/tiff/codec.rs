@@ -126,7 +126,8 @@ impl Read for Mirrored {
 
 struct PackBits {
     packed: Packed,
-    /// What is left of the run, which is of `repeated` or else of literal bytes.
+    /// How many bytes are left in the current run. They are copies of `repeated`, or literal bytes
+    /// if that is `None`.
     left: usize,
     repeated: Option<u8>,
 }
@@ -204,9 +205,11 @@ impl Read for Fax4 {
     }
 }
 
-/// The samples as they are stored, since the TIFF's tags say what colours they are.
+/// Decodes a JPEG chunk with no conversion of colour, since the TIFF's tags say what the samples
+/// mean.
 fn jpeg(mut packed: Packed, layout: &TiffLayout) -> Result<Vec<u8>> {
-    // The shared tables and the chunk are each wrapped as an image; the inner markers go.
+    // The shared tables and the chunk are each wrapped as a JPEG image. Join them, without the end
+    // marker of the tables or the start marker of the chunk.
     let mut bytes = layout.jpeg_tables[..layout.jpeg_tables.len().saturating_sub(2)].to_vec();
     if !bytes.is_empty() {
         packed.read_exact(&mut [0; 2]).map_err(decode_error)?;

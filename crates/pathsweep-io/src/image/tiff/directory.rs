@@ -60,7 +60,8 @@ struct TagEntry {
     tag: u64,
     kind: u64,
     count: u64,
-    /// Where the field is that holds the values if they fit, or else their offset.
+    /// The position in the file of the entry's last field. That field holds the values if they fit,
+    /// or else their offset.
     field: u64,
 }
 
@@ -75,7 +76,7 @@ pub(super) struct Directory {
 
 /// The directories that a grid is read from.
 pub(super) struct Pages {
-    /// The first that is neither a preview nor a mask.
+    /// The first directory that is neither a preview nor a mask.
     pub first: Option<Directory>,
     /// The first full-size mask, if it comes before any second page.
     pub mask: Option<Directory>,
@@ -155,7 +156,7 @@ impl Directory {
         self.entry(tag).map_or(0, |entry| entry.count)
     }
 
-    /// A tag's values, of which there may be at `most` so many.
+    /// A tag's whole numbers. It is an error if there are more than `most`.
     pub fn numbers(&self, tag: Tag, most: u64) -> Result<Vec<u64>> {
         let Some(&entry) = self.entry(tag) else { return Ok(Vec::new()) };
         let size = match entry.kind {
@@ -186,7 +187,7 @@ impl Directory {
         (0..count).map(|_| self.read_number(&mut from, size)).collect()
     }
 
-    /// A tag's value. One that is given for each sample must be the same for all.
+    /// A tag's value. If the tag has a value for each sample, they must all be the same.
     pub fn number(&self, tag: Tag) -> Result<Option<u64>> {
         let values = self.numbers(tag, u16::MAX.into())?;
         if values.windows(2).any(|pair| pair[0] != pair[1]) {

@@ -32,7 +32,8 @@ pub(super) fn georeference(
         .and_then(|transform| Georeference::new(shape, transform, crs)))
 }
 
-/// Tie points with no scale are control points for a warp, and give none.
+/// The transform that the page's own tags state. Tie points with no pixel scale are control points
+/// for a warp, and give no transform.
 fn tagged_transform(page: &Directory) -> Option<Transform> {
     match (&page.floats(Tag::ModelPixelScale)[..], &page.floats(Tag::ModelTiepoint)[..]) {
         (&[width, height, ..], &[col, row, _, x, y, _, ..]) if width != 0.0 && height != 0.0 => {

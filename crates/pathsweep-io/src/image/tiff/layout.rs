@@ -46,8 +46,9 @@ pub(super) struct TiffLayout {
 }
 
 impl TiffLayout {
-    /// Where channels are stored apart, only those that `pixels` uses are read, and it is changed
-    /// to describe them alone. Whether `memory` allows reading it is left to the caller.
+    /// Reads the layout of `page`. If channels are stored apart, only those that `pixels` uses will
+    /// be read, and `pixels` is changed to describe them alone. The caller must check that decoding
+    /// fits in `memory`.
     pub fn read(
         page: &Directory,
         pixels: &mut Pixels,
@@ -161,7 +162,8 @@ impl TiffLayout {
             has_excess |= self.codec == Codec::None && length > self.chunk_bytes() + 1;
             total = total.saturating_add(length);
         }
-        // A few writers store equal tiles once.
+        // A few writers store equal tiles only once, so chunks may share bytes, but only up to a
+        // point.
         if total / 16 > page.file.length {
             return Err(corrupt("its strips or tiles share their bytes, as in a compression bomb"));
         }
@@ -187,7 +189,8 @@ impl TiffLayout {
     }
 }
 
-/// The samples that `pixels` uses. It is left describing a pixel of those alone.
+/// The indices of the samples that `pixels` uses. `pixels` is changed to describe a pixel that has
+/// only those samples.
 fn used_planes(pixels: &mut Pixels) -> Vec<usize> {
     if !pixels.no_data_colour.is_empty() {
         return (0..pixels.samples).collect();

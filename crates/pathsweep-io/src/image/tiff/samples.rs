@@ -17,8 +17,9 @@ pub(super) fn unsupported(what: impl std::fmt::Display) -> Error {
         .advise("save the image as plain greyscale or RGB")
 }
 
-/// The pixels of an image, with every sample that the file stores. On a map, a palette only shows
-/// classes, and transparency marks where there is no data.
+/// The pixels of an image, with every sample that the file stores. On a map, a palette's indices
+/// are the values and its colours are only for display, and transparency marks where there is no
+/// data.
 pub(super) fn pixels(
     page: &Directory,
     settings: &Settings,
@@ -66,7 +67,8 @@ pub(super) fn pixels(
     Ok(Pixels { alpha, ..Pixels::plain(kind, samples, colour) })
 }
 
-/// The pixels of a mask for the image's `channel`. One mask may serve them all.
+/// The pixels of a mask for the image's `channel`. A mask with fewer channels than that gives its
+/// first.
 pub(super) fn mask_pixels(page: &Directory, channel: usize) -> Result<Pixels> {
     let ((kind, _), samples) = (sample_type(page)?, count(page)?);
     let index = if channel < samples { channel } else { 0 };
@@ -120,7 +122,8 @@ fn luma_and_chroma(
     Ok(Colour::Channel(channel.unwrap_or(0)))
 }
 
-/// The luma of each colour: in 8 bits, if that is all the 16-bit entries hold.
+/// The luma of each colour of the palette. It is in 8 bits if the 16-bit entries are only 8-bit
+/// values scaled up.
 fn palette(page: &Directory, bits: usize) -> Result<Vec<u16>> {
     let count = 1 << bits;
     let map = page.numbers(Tag::ColorMap, 3 * count as u64)?;

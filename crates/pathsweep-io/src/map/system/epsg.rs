@@ -2,12 +2,13 @@
 
 const TABLE: &str = include_str!(concat!(env!("OUT_DIR"), "/epsg.tsv"));
 
+/// One coordinate system of EPSG's table.
 #[derive(Clone, Copy)]
 pub(super) struct Registered {
     pub code: u16,
     name: &'static str,
     datum: &'static str,
-    /// For PROJ.
+    /// The system as a PROJ string.
     pub definition: &'static str,
 }
 
@@ -44,8 +45,8 @@ pub(super) fn geographic(name: &str, datum: &str) -> Option<Registered> {
     })
 }
 
-/// A name less what EPSG and Esri spell differently: `WGS 84 / UTM zone 52N` is also
-/// `WGS_1984_UTM_Zone_52N`.
+/// A name without the parts that EPSG and Esri spell differently, so that `WGS 84 / UTM zone 52N`
+/// and `WGS_1984_UTM_Zone_52N` come out the same.
 fn plain(name: &str) -> String {
     let name = name.strip_prefix("GCS_").or(name.strip_prefix("D_")).unwrap_or(name);
     let words = name.split(|letter: char| !letter.is_alphanumeric());

@@ -1,5 +1,5 @@
-//! A system from GeoTIFF's keys: by its code, by the text that they hold, or from its parts. No
-//! crate reads the parts.
+//! A system from GeoTIFF's keys: by its code, by the text that they hold, or from its parts. The
+//! parts are read here, since no crate does that.
 
 use super::{System, epsg, wkt};
 use crate::map::GeoKeys;
@@ -80,7 +80,8 @@ fn datum(keys: &GeoKeys) -> Result<String, String> {
         (.., Some(7019)) => "+ellps=GRS80".into(),
         _ => return Err("its keys name no ellipsoid".into()),
     };
-    // Of two values for one parameter, the first counts.
+    // If a PROJ string gives a parameter twice, the first value counts. So the file's own shift
+    // goes before `base`, which may have one too.
     let shift: Vec<_> = keys.floats(TO_WGS84).iter().map(f64::to_string).collect();
     let shift =
         if shift.is_empty() { String::new() } else { format!("+towgs84={}", shift.join(",")) };

@@ -19,7 +19,7 @@ use crate::settings::misfit;
 const EARTH: (f64, f64) = (6_378_137.0, 6_356_752.314_245_179);
 /// NAD27 is shifted by grids, which are not to hand. This is its mean shift over the 48 states.
 const NAD27: &str = "+ellps=clrk66 +towgs84=-8,160,176";
-/// How many metres that mean may be off there.
+/// How many metres that mean shift may be off within those states.
 const NAD27_ERROR: f64 = 20.0;
 
 /// A system; `None` if the files state none; or why the one that they state cannot be read.
@@ -105,15 +105,17 @@ impl System {
         Ok((x / self.unit, y / self.unit))
     }
 
-    /// Once round the Earth in X, if that is a longitude.
+    /// How much X grows in one turn round the Earth, if X is a longitude.
     pub fn full_turn(&self) -> Option<f64> {
         self.own.is_latlong().then(|| libm::round(TAU / self.unit))
     }
 
-    /// Once round the Earth in X, if that is in proportion to longitude.
+    /// How much X grows in one turn round the Earth, if X is in proportion to longitude, as in
+    /// degrees and Mercator.
     pub(crate) fn period(&self) -> Option<f64> {
         let x = |lon: f64| self.point((lon, 0.0)).ok().map(|(x, _)| x);
-        // At most one of these two degrees holds the edge of the map.
+        // Measure a degree in two places and take the smaller, since X jumps at the edge of the
+        // map, which may lie within one of them.
         let degree = || Some((x(1.0)? - x(0.0)?).abs().min((x(3.0)? - x(2.0)?).abs()));
         self.full_turn()
             .or_else(|| Some(360.0 * degree().filter(|_| self.stretches_with_latitude())?))
@@ -154,7 +156,8 @@ impl System {
     }
 
     /// How far off, in metres, its shift to WGS 84 may be at a longitude and latitude: 0 for a
-    /// published shift, and infinity for none. As in PROJ, latitudes on a sphere are taken over.
+    /// published shift, and infinity for none. As in PROJ, latitudes on a sphere are used as they
+    /// are, with no shift.
     pub(super) fn shift_error(&self, (lon, lat): (f64, f64)) -> f64 {
         if self.definition.contains(NAD27) {
             let is_in_48_states = (-125.0..-66.9).contains(&lon) && (24.4..49.4).contains(&lat);

@@ -4,7 +4,8 @@ use proj4wkt::builder::{Builder, Node};
 
 use super::{System, epsg};
 
-/// The parser calls itself for each bracket. No real system has a quarter as many.
+/// The most brackets in a text, since the parser recurses for each. No real system has a quarter as
+/// many.
 const MOST_BRACKETS: usize = 400;
 const WEB_MERCATOR: u16 = 3857;
 
@@ -27,12 +28,12 @@ pub(super) fn read(text: &str) -> Result<System, String> {
     }
     let stated = stated_code(text).and_then(epsg::with_code);
     let named = stated.or_else(|| epsg::with_name(name));
-    // The first version of the text cannot say that this projects as if from a sphere.
+    // Version 1 of well-known text cannot say that Web Mercator projects as if from a sphere.
     if named.is_some_and(|named| named.code == WEB_MERCATOR) && text.contains("Mercator_1SP") {
         return System::of_code(WEB_MERCATOR);
     }
-    // Esri's text never says how its datum lies in WGS 84, and GDAL's seldom does.
-    // Latitudes on a sphere, as Web Mercator's, are taken over as they are.
+    // Esri's text never says how its datum lies in WGS 84, and GDAL's seldom does. Latitudes on a
+    // sphere, such as Web Mercator's, are used with no shift.
     if let Some(own) = extension(text) {
         definition = own.to_owned();
     } else if definition.contains("+R=") {
@@ -44,7 +45,8 @@ pub(super) fn read(text: &str) -> Result<System, String> {
         definition = format!("{} {}", words.collect::<Vec<_>>().join(" "), known.shift());
     }
     let mut system = System::new(&definition, None)?;
-    // A text may have been edited under its old name or code.
+    // A text may have been edited but kept its old name or code. So keep the code only if both
+    // describe the same system.
     let coded = named.and_then(|it| System::of_code(it.code).ok());
     system.epsg = coded.filter(|coded| is_same(&system, coded)).and_then(|coded| coded.epsg);
     Ok(system)
@@ -70,7 +72,8 @@ fn extension(text: &str) -> Option<&str> {
     text.split_once("EXTENSION[\"PROJ4\",")?.1.split('"').nth(1)
 }
 
-/// The code in a closing `AUTHORITY["EPSG","32652"]]`. One nested deeper is of some part alone.
+/// The code in a closing `AUTHORITY["EPSG","32652"]]`. A code that is nested deeper names only a
+/// part of the system, such as its datum.
 fn stated_code(text: &str) -> Option<u16> {
     let (_, rest) = text.rsplit_once("\"EPSG\",")?;
     rest.trim_end().strip_suffix("]]")?.trim().trim_matches('"').parse().ok()

@@ -16,7 +16,7 @@ use super::{MARGIN, Padded};
 
 const WIDTH: usize = 16;
 const BATCH: usize = 64;
-/// What to divide by for so many digits after the point. All sixteen means that there is no point.
+/// What to divide by for so many digits after the point. Index 16 is for a token with no point.
 const SCALES: [f64; WIDTH + 1] =
     [1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1.0];
 

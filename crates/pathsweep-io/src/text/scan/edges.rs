@@ -30,7 +30,8 @@ impl Edges {
         &self.ends[..self.blocks]
     }
 
-    /// Fails with the position of the first byte that `gaps` or `span` forbids.
+    /// Finds the edges in the first `length` bytes of `text`. Fails with the position of the first
+    /// byte that `gaps` or `extent` forbids.
     #[inline(always)]
     pub fn find<S: Simd>(
         &mut self,
@@ -38,7 +39,7 @@ impl Edges {
         text: &Padded,
         length: usize,
         gaps: Gaps,
-        span: Extent,
+        extent: Extent,
     ) -> Result<(), usize> {
         let separator = match gaps {
             Gaps::Loose(byte) | Gaps::Delimited(byte) => byte,
@@ -64,7 +65,7 @@ impl Edges {
             in_token = inside >> 63;
             others |= inside & !(digits | minuses & starts);
 
-            let mut flaws = match span {
+            let mut flaws = match extent {
                 Extent::OneLine => feeds | returns,
                 Extent::OneArray => bytes.simd_eq(b']').to_bitmask(),
                 Extent::ManyLines => 0,
@@ -72,7 +73,8 @@ impl Edges {
             if !matches!(gaps, Gaps::Loose(_)) {
                 let folds = if gaps == Gaps::Listed { feeds | returns } else { 0 };
                 let blanks = spaces & !separators | folds;
-                // Adding carries each end through its run of blanks, to the next thing there is.
+                // The addition carries the bit at each token's end through the run of blanks after
+                // it, and so marks the first byte that is not blank.
                 let next;
                 (next, after_token) = blanks.carrying_add(ends, after_token);
                 flaws |= separators & !next | starts & next;

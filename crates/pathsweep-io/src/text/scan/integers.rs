@@ -14,6 +14,7 @@ const LANES: usize = 8;
 /// Three words hold the ten digits of nearly any `i32`.
 const MAX_WORDS: usize = 3;
 
+/// Buffers for converting the integers of a stretch. A word is four bytes of a token.
 pub(super) struct Words {
     /// The last four bytes of each token, the four before those, and so on.
     words: Box<[[u32; CAPACITY]; MAX_WORDS]>,

@@ -75,9 +75,11 @@ pub(crate) struct Scanner {
     words: Words,
     /// The starts and the ends of the tokens.
     positions: Box<[[u16; CAPACITY]; 2]>,
-    /// How far to look next time: twice what was of use last time, so that little work is lost.
+    /// How many bytes to scan next time: twice as many as were used last time, so that little work
+    /// is wasted.
     reach: usize,
-    /// How many turns to sit out, and how many after the next stretch that is of no use.
+    /// A back-off for text that the scanner cannot help with: how many more calls of `scan` to
+    /// skip, and how many to skip after the next stretch that is of little use.
     rest: (u32, u32),
 }
 
@@ -93,7 +95,7 @@ impl Scanner {
 
     /// Takes a stretch of well-separated tokens from the front of `text`, and gives its length.
     /// The text must start where a field may start, and the stretch ends at such a place.
-    pub fn scan(&mut self, text: &[u8], gaps: Gaps, span: Extent) -> usize {
+    pub fn scan(&mut self, text: &[u8], gaps: Gaps, extent: Extent) -> usize {
         if self.rest.0 > 0 {
             self.rest.0 -= 1;
             return 0;
@@ -104,7 +106,7 @@ impl Scanner {
             stretch.copy_from_slice(&text[..length]);
             after[..2 * BLOCK].fill(b' ');
             let (padded, edges) = (&*self.text, &mut self.edges);
-            match vectorize!(self.backend, simd => edges.find(simd, padded, length, gaps, span)) {
+            match vectorize!(self.backend, simd => edges.find(simd, padded, length, gaps, extent)) {
                 Ok(()) => return length,
                 Err(flaw) => limit = flaw,
             }
@@ -113,7 +115,8 @@ impl Scanner {
         0
     }
 
-    /// Hears how many bytes of the stretch were of use.
+    /// Records how many bytes of the stretch the caller used, to size the next stretch or to back
+    /// off.
     pub fn used(&mut self, bytes: usize) {
         self.reach = (2 * bytes).clamp(Self::MIN_REACH, REACH);
         self.rest = if bytes < 16 { (self.rest.1, (2 * self.rest.1 + 1).min(255)) } else { (0, 0) };
@@ -142,7 +145,7 @@ impl Scanner {
         count
     }
 
-    /// Finds the positions of the tokens, which integers can do without.
+    /// Lists where each token starts and ends. [`integers`](Self::integers) does not need this.
     pub fn list_tokens(&mut self) {
         let ([starts, ends], edges) = (&mut *self.positions, &self.edges);
         vectorize!(self.backend, _simd => {
