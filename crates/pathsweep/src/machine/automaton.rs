@@ -109,16 +109,6 @@ impl Automaton {
         matches!(self, Self::Chains(_))
     }
 
-    /// The machine's `steps`, cut into its moves: each is one step, or a chain of them.
-    #[cfg(feature = "series")]
-    pub fn moves<'s>(&self, steps: &'s [Move]) -> impl Iterator<Item = &'s [Move]> {
-        let mut numbers = 0..;
-        steps.split_inclusive(move |_| match (self, numbers.next()) {
-            (Self::Chains(states), by) => states[0].ways.iter().any(|way| Some(way.by) == by),
-            (Self::Single(_) | Self::Runs(_), _) => true,
-        })
-    }
-
     /// Whether no way takes a step straight after its opposite.
     pub fn bars_reversing(&self) -> bool {
         matches!(self, Self::Runs(runs) if !runs.may_reverse)

@@ -8,7 +8,7 @@ use crate::graph;
 use crate::graph::{Table, search};
 use crate::input::Supply;
 use crate::kernel::{self, corner, goes_along_row};
-use crate::machine::{Corridor, CostClass, Loops, Machine, Walls};
+use crate::machine::{Corridor, Loops, Machine, Walls};
 use crate::problem::Orientation;
 use crate::runtime::Budget;
 use crate::{Engine, Error, Move, Place, Result, RowSource, Solver, sweep};
@@ -226,7 +226,7 @@ fn can_stream(machine: &Machine, orientation: Orientation, source: &dyn RowSourc
 
     orientation.transposed == source.is_column_major()
         && !orientation.upside_down
-        && costs.class <= CostClass::Grids
+        && !costs.reads_neighbours()
         && (source.can_replay() || !needs_replay)
         && (source.shape().is_some() || !needs_height)
 }

@@ -23,7 +23,8 @@ impl Spread {
         let rules = solver.rules;
         let Machine {
             motion: Motion::Steps(steps),
-            automaton,
+            automaton:
+                automaton @ (Automaton::Single(_) | Automaton::Chains(_) | Automaton::Runs(_)),
             costs,
             goal: _,
             ceiling: None,
@@ -53,7 +54,8 @@ impl Spread {
 
         // A move that goes rightwards, with `sign` 1, comes from the left.
         let furthest = |sign: isize| {
-            automaton.moves(steps).try_fold(0, |furthest: usize, chain| {
+            rules.moves().try_fold(0, |furthest: usize, chain| {
+                let chain = chain.steps();
                 let columns: usize =
                     chain.iter().map(|step| (sign * step.dc).max(0) as usize).sum();
                 let goes_down = chain.iter().any(|step| step.dr > 0);
@@ -63,8 +65,11 @@ impl Spread {
         let (left, right) = (furthest(1), furthest(-1)?);
         let stride = steps.iter().map(|step| step.dc.unsigned_abs()).max()?.max(1);
         let is_wide = left.unwrap_or(rows).saturating_add(right) < cols / 4;
-        let crossing = || has_crossings(steps, automaton, costs).then(|| crossing(rules))?;
-        is_wide.then(|| Self { left, right, stride, crossing: crossing() })
+        if !is_wide {
+            return None;
+        }
+        let crossing = if has_crossings(steps, automaton, costs) { crossing(rules) } else { None };
+        Some(Self { left, right, stride, crossing })
     }
 }
 
