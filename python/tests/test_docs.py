@@ -3,21 +3,18 @@
 With PATHSWEEP_PICTURES set to a folder, the pages run there, and so draw their pictures again.
 """
 
-import doctest
 import os
-import re
 import shutil
-from pathlib import Path
 
 import numpy as np
 import pytest
 from matplotlib import pyplot
+from pages import PAGES, ROOT, python_blocks, run_session
 
 import pathsweep as ps
 import pathsweep.dask
 import pathsweep.sklearn
 
-ROOT = Path(__file__).parents[2]
 FUNCTIONS = [getattr(ps, name) for name in ps.__all__ if name.islower()]
 FUNCTIONS += [
     ps.Best,
@@ -29,16 +26,6 @@ FUNCTIONS += [
     pathsweep.sklearn.KMeans,
     pathsweep.sklearn.KNeighborsClassifier,
 ]
-PAGES = [*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")]
-PAGES = [str(page.relative_to(ROOT)) for page in PAGES if b"import pathsweep" in page.read_bytes()]
-
-
-def run_session(text, name, names):
-    session = doctest.DocTestParser().get_doctest(text, names, name, None, None)
-    outcome = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(session, clear_globs=False)
-    assert outcome.attempted
-    assert not outcome.failed
-    names.update(session.globs)
 
 
 @pytest.fixture(autouse=True)
@@ -58,7 +45,7 @@ def test_pages(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(os.environ.get("PATHSWEEP_PICTURES", tmp_path))
     names = {}
-    for block in re.findall(r"^```python\n(.*?)^```", read(page), re.MULTILINE | re.DOTALL):
+    for block in python_blocks(page):
         if "import torch" in block:
             continue  # test_torch.py runs it.
         if block.startswith(">>>"):
@@ -66,7 +53,3 @@ def test_pages(page, tmp_path, monkeypatch):
         else:
             exec(compile(block, page, "exec"), names)
     assert "ps" in names
-
-
-def read(page):
-    return (ROOT / page).read_text(encoding="utf-8")

@@ -1,11 +1,10 @@
 """PyTorch itself. These tests are skipped where it is not installed."""
 
 import doctest
-import re
-from pathlib import Path
 
 import numpy as np
 import pytest
+from pages import PAGES, python_blocks, run_session
 
 import pathsweep as ps
 
@@ -24,15 +23,8 @@ def test_the_docstring():
 
 
 def test_the_examples_in_the_docs():
-    root = Path(__file__).parents[2]
-    pages = [*root.glob("README*.md"), *root.glob("docs/*.md")]
-    text = "\n".join(page.read_text(encoding="utf-8") for page in pages)
-    blocks = re.findall(r"^```python\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
-    examples = "\n".join(block for block in blocks if "import torch" in block)
-    session = doctest.DocTestParser().get_doctest(examples, {}, "docs", None, None)
-    outcome = doctest.DocTestRunner().run(session)
-    assert outcome.attempted
-    assert not outcome.failed
+    blocks = [block for page in PAGES for block in python_blocks(page)]
+    run_session("\n".join(block for block in blocks if "import torch" in block), "docs", {})
 
 
 @pytest.mark.parametrize("rules", [{}, {"goal": "max"}, {"weights": [2, 1, 1], "band": 1}])
