@@ -126,9 +126,9 @@ impl Args {
         };
         let mut line = StatusLine::new();
         let mut last_logged = (!io::stderr().is_terminal()).then(Instant::now);
-        stress.run(|step| {
-            let status = || self.speech.word(status(step));
-            let Phase::Trying(_) = step else { return line.show(&status()) };
+        stress.run(|phase| {
+            let status = || self.speech.word(status(phase));
+            let Phase::Trying(_) = phase else { return line.show(&status()) };
             line.update(|_| status());
             if last_logged.is_some_and(|time| time.elapsed() >= LOG_INTERVAL) {
                 say(status());
@@ -138,8 +138,8 @@ impl Args {
     }
 }
 
-fn status(step: Phase) -> Phrase {
-    match step {
+fn status(phase: Phase) -> Phrase {
+    match phase {
         Phase::Compiling(name) => phrase!("compiling {name}", name = name),
         Phase::Trying(number @ ..=LEAST_CASES) => {
             phrase!(
