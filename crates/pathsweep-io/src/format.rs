@@ -57,8 +57,10 @@ macro_rules! named {
                     $($name $(| $alias)* => Ok(Self::$value),)+
                     _ => {
                         let names = [$($name),+].join(", ");
-                        let message = format!("unknown {} {text:?}", $what);
-                        Err(Error::new(ErrorKind::Rules, message).advise(phrase!("choose from {names}", names)))
+                        let text = format!("{text:?}");
+                        let message = phrase!("unknown {what} {text}", what = $what, text);
+                        let advice = phrase!("choose from {names}", names);
+                        Err(Error::saying(ErrorKind::Rules, message).advise(advice))
                     }
                 }
             }

@@ -1,6 +1,6 @@
 //! A sheet's block of numbers as rows of a grid. Nothing else on the sheet may be a number.
 
-use pathsweep::__private::Message;
+use pathsweep::__private::{Message, phrase};
 use pathsweep::{Error, Grid, Result, RowSource};
 
 use super::layout::SheetLayout;
@@ -211,7 +211,8 @@ impl SheetTable {
                 next = col + 1;
             } else if cell.is_number() && !is_skipped {
                 let columns = format!("{} to {}", Medium::letters(left), Medium::letters(end - 1));
-                let cause = format!("this number is outside the grid's columns, {columns}");
+                let cause =
+                    phrase!("this number is outside the grid's columns, {columns}", columns);
                 let fault = self.fault(number, col, Message::new(cause).advise("remove it"));
                 return Err(if col == end { fault.suggest(RAGGED, "ragged", true) } else { fault });
             } else if col < left {
@@ -311,7 +312,8 @@ impl SheetTable {
         let (rows, cols) = (self.numbers.len(), self.widest);
         let fits = |size: &Size, rows| size.fits(rows, Some(cols));
         if let Some(size) = self.layout.size.filter(|size| !fits(size, rows)) {
-            let cause = format!("this was read as the size, but the grid is {rows} x {cols}");
+            let cause =
+                phrase!("this was read as the size, but the grid is {rows} x {cols}", rows, cols);
             let error =
                 invalid(cause).advise("correct it").suggest("skip it", "header", Header::Names);
             return Err(error.located(Medium::Sheet.row(size.line)));

@@ -3,6 +3,7 @@
 use super::{CellType, Cells, Strides, copy_cells, with_cells, zip_strided};
 use crate::algebra::Value;
 use crate::area::Pos;
+use crate::error::phrase;
 use crate::runtime::pages;
 use crate::{Error, ErrorKind, Grid, Result};
 
@@ -11,8 +12,9 @@ use crate::{Error, ErrorKind, Grid, Result};
 pub(crate) fn matrix<T>((rows, cols): Pos, entry: impl FnMut() -> T) -> Result<Vec<T>> {
     let (mut entries, count) = (Vec::new(), rows.saturating_mul(cols));
     entries.try_reserve_exact(count).map_err(|_| {
-        let message = format!("a {rows} x {cols} result needs more memory than this machine has");
-        Error::new(ErrorKind::Memory, message).advise("ask for it in parts")
+        let message =
+            phrase!("a {rows} x {cols} result needs more memory than this machine has", rows, cols);
+        Error::saying(ErrorKind::Memory, message).advise("ask for it in parts")
     })?;
     entries.resize_with(count, entry);
     Ok(entries)

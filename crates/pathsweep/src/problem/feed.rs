@@ -178,10 +178,10 @@ impl<'a> Stream<'a> {
         };
         check_block(block, self.next_row, self.shape.1)?;
         if block.rows > rows.len() {
-            let message = format!(
-                "the source gave {} rows when asked for at most {}",
-                block.rows,
-                rows.len()
+            let message = phrase!(
+                "the source gave {rows} rows when asked for at most {asked}",
+                rows = block.rows,
+                asked = rows.len()
             );
             return Err(Error::input(message));
         }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use crate::error::phrase;
 use crate::{Error, Preset, Result, Rules};
 
 impl Rules {
@@ -10,8 +11,11 @@ impl Rules {
     pub(crate) fn check_features(&self, features: usize) -> Result<()> {
         match (self.stated.0.preset, &self.stated.0.cost) {
             (Some(preset @ (Preset::Msm | Preset::Twe | Preset::Erp)), None) if features > 1 => {
-                let cause =
-                    format!("`{preset}` is for series of one feature, but these have {features}");
+                let cause = phrase!(
+                    "`{preset}` is for series of one feature, but these have {features}",
+                    preset,
+                    features
+                );
                 Err(Error::input(cause)
                     .advise("take one feature at a time")
                     .advise("warp by `dtw`"))

@@ -10,6 +10,7 @@ mod geo;
 mod layout;
 mod samples;
 
+use pathsweep::__private::phrase;
 use pathsweep::Result;
 
 use super::{Description, Mask};
@@ -73,8 +74,13 @@ fn mask(page: Directory, shape: (usize, usize), channel: usize, memory: usize) -
     let layout = TiffLayout::read(&page, &mut pixels, memory, &mut Vec::new())?;
     if layout.shape != shape {
         let ((rows, cols), (height, width)) = (layout.shape, shape);
-        let cause =
-            format!("the mask has {rows} x {cols} pixels, but the image has {height} x {width}");
+        let cause = phrase!(
+            "the mask has {rows} x {cols} pixels, but the image has {height} x {width}",
+            rows,
+            cols,
+            height,
+            width
+        );
         return Err(invalid(cause).advise("remove the mask").advise("make it again"));
     }
     let bytes = layout.memory();

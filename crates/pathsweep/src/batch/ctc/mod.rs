@@ -22,6 +22,7 @@ use gathered::likeliest;
 use kernel::CtcKernel;
 pub use transcript::Transcript;
 
+use crate::error::phrase;
 use crate::problem::Settings;
 use crate::runtime::Reporter;
 use crate::simd::Backend;
@@ -190,6 +191,11 @@ fn check_cells(log_probs: Grid<'_>, backend: Backend, reporter: &mut Reporter) -
         }
         false => "it must be finite, or -inf for probability 0",
     };
-    let message = format!("the log-probability of class {class} in frame {frame} is {value}");
+    let message = phrase!(
+        "the log-probability of class {class} in frame {frame} is {value}",
+        class,
+        frame,
+        value
+    );
     Err(Error::input(message).advise(remedy).at((frame, class)))
 }

@@ -16,6 +16,7 @@ use walled::{Replayable, View, Walled};
 
 use super::scheduler::cancelled;
 use crate::area::Pos;
+use crate::error::phrase;
 use crate::input::Supply;
 use crate::runtime::{Reporter, afford, pages};
 use crate::{Best, Error, ErrorKind, Goal, Input, Place, Progress, Result, Rules, Solver};
@@ -118,8 +119,10 @@ fn open_ended(rules: &Rules) -> Result<Cow<'_, Rules>> {
 fn check_band(rules: &Rules, (rows, cols): Pos) -> Result<()> {
     let is_free = rules.starts().contains(&Place::Top) || rules.ends().contains(&Place::Bottom);
     if is_free && rules.band().is_some_and(|radius| cols.saturating_sub(rows) > radius) {
-        let message = format!(
-            "`band` lies round the diagonal of the whole {rows} x {cols} grid, so it would not limit how a match warps"
+        let message = phrase!(
+            "`band` lies round the diagonal of the whole {rows} x {cols} grid, so it would not limit how a match warps",
+            rows,
+            cols
         );
         return Err(Error::rules(message).advise("call `search`, whose `band` does").suggest(
             "limit the slope",

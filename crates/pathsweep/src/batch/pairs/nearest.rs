@@ -53,7 +53,11 @@ impl Solver<'_> {
         }
         if !(1..=ys.len()).contains(&count) {
             let most = ys.len();
-            let cause = format!("count is {count}, but there are {most} series to choose from");
+            let cause = phrase!(
+                "count is {count}, but there are {most} series to choose from",
+                count,
+                most
+            );
             return Err(Error::input(cause).advise(phrase!("ask for 1 to {most}", most)));
         }
         let rules = self.rules.for_series()?;

@@ -155,8 +155,9 @@ impl Checker<'_> {
         let mut rest = self.path;
         for &via in &self.rules.via {
             let Some(found) = rest.iter().position(|&cell| self.is_at(cell, via)) else {
-                let message = format!("the path does not visit the `via` cell {via} in its turn");
-                return Err(Error::new(ErrorKind::IllegalPath, message));
+                let message =
+                    phrase!("the path does not visit the `via` cell {via} in its turn", via);
+                return Err(Error::saying(ErrorKind::IllegalPath, message));
             };
             rest = &rest[found..];
         }

@@ -177,13 +177,19 @@ fn check_values(name: &str, grid: Grid, backend: Backend, reporter: &mut Reporte
 
 fn check_shapes(query: Grid, series: Grid) -> Result<()> {
     if query.cols != series.cols {
-        let message =
-            format!("the query has {} features but the series has {}", query.cols, series.cols);
+        let message = phrase!(
+            "the query has {cols} features but the series has {of_series}",
+            cols = query.cols,
+            of_series = series.cols
+        );
         return Err(Error::input(message).advise("give each as (samples, features)"));
     }
     if query.rows > series.rows {
-        let message =
-            format!("the query has {} samples but the series only {}", query.rows, series.rows);
+        let message = phrase!(
+            "the query has {rows} samples but the series only {of_series}",
+            rows = query.rows,
+            of_series = series.rows
+        );
         return Err(Error::input(message).advise("give the shorter one first"));
     }
     Ok(())
